@@ -1,0 +1,1 @@
+//! HLSL text to SPIR-V and reflection.

@@ -1,0 +1,1 @@
+//! What a host needs to know about a shader: its resources, their layouts and its entry points.
