@@ -1,5 +1,8 @@
 //! What a host needs to know about a shader: its resources, their layouts and its entry points.
 
-mod stage;
+mod fingerprint;
+mod model;
+pub mod slang;
 
-pub use stage::Stage;
+pub use fingerprint::{Fingerprints, fingerprint, merge_usage};
+pub use model::*;
