@@ -1,1 +1,3 @@
 //! HLSL text to SPIR-V and reflection.
+
+pub mod options;
