@@ -2,6 +2,7 @@
 
 mod fingerprint;
 mod model;
+pub mod outputs;
 pub mod slang;
 
 pub use fingerprint::{Fingerprints, fingerprint, merge_usage};

@@ -1,0 +1,246 @@
+//! The folder that a build writes and the macros read.
+//!
+//! It is `$OUT_DIR/shader-build`, or a prebuilt folder inside the package. Nothing in it names an absolute path.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `shader-build.json` | the format's version and the shader folders |
+//! | `paths.json` | every shader's path |
+//! | `shaders/NAME.json` | a shader's [`Record`] |
+//! | `shaders/NAME.reflection.json` | its reflection |
+//! | `modules/HASH.spv` | a module, named by its content, so equal modules are stored once |
+//! | `spaces/FINGERPRINT.json` | how all shaders together use a space that they use differently |
+//!
+//! A shader's path is relative to the package, with `/` between names. Finding one shader reads three small files,
+//! however many shaders there are.
+
+mod hash;
+mod record;
+mod usage;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use serde_json::{Value, json};
+
+pub use hash::ContentHash;
+pub use record::{Math, Modules, Record, Variant};
+pub use usage::{SetUsage, fill_usage};
+
+use crate::Reflection;
+
+/// The version of the folder's format.
+pub const FORMAT_VERSION: u64 = 1;
+/// The folder's name in `OUT_DIR`.
+pub const FOLDER: &str = "shader-build";
+/// The file that marks a folder as ours.
+pub const INDEX_FILE: &str = "shader-build.json";
+/// The file that lists the shaders.
+pub const PATHS_FILE: &str = "paths.json";
+/// A file that the build script watches. Touching it makes the next build search the package again.
+pub const RESCAN_FILE: &str = "rescan";
+
+/// The outputs of one package's build.
+#[derive(Clone, Debug)]
+pub struct Outputs {
+    root: PathBuf,
+    shader_dirs: Vec<String>,
+}
+
+impl Outputs {
+    /// The outputs of the package being compiled: those of its build script, else a prebuilt folder inside it.
+    pub fn of_current_package() -> Result<Outputs, String> {
+        let built = env::var_os("OUT_DIR").map(|out| Path::new(&out).join(FOLDER));
+        let root = built.filter(|root| root.join(INDEX_FILE).is_file());
+        let root = root.or_else(|| find_prebuilt(Path::new(&env::var_os("CARGO_MANIFEST_DIR")?)));
+        Outputs::open(root.ok_or(
+            "this package has no compiled shaders: call `shader_build::build()` in its build.rs, \
+             or run `shader-build build --out DIR` with a folder inside it",
+        )?)
+    }
+
+    /// The outputs in the folder `root`.
+    pub fn open(root: PathBuf) -> Result<Outputs, String> {
+        let index = read_json(&root.join(INDEX_FILE))?;
+        if index["version"].as_u64() != Some(FORMAT_VERSION) {
+            return Err(format!("{} was written by another version of shader-build: build it again", root.display()));
+        }
+        Ok(Outputs { shader_dirs: strings(&index["dirs"]).ok_or_else(|| damaged(&root))?, root })
+    }
+
+    /// The text of [`INDEX_FILE`].
+    pub fn index_text(shader_dirs: &[String]) -> String {
+        json!({ "version": FORMAT_VERSION, "dirs": shader_dirs }).to_string()
+    }
+
+    /// The folders, besides the package's own, that a shader's name may be relative to.
+    pub fn shader_dirs(&self) -> &[String] {
+        &self.shader_dirs
+    }
+
+    /// Where `file`, a name from a [`Record`] or from this module, lies.
+    pub fn locate(&self, file: &str) -> PathBuf {
+        self.root.join(file)
+    }
+
+    /// The paths of all shaders, sorted.
+    pub fn paths(&self) -> Result<Vec<String>, String> {
+        strings(&read_json(&self.locate(PATHS_FILE))?).ok_or_else(|| damaged(&self.root))
+    }
+
+    /// The paths that `name` can mean: relative to the package, or to a shader folder.
+    pub fn candidates(&self, name: &str) -> Vec<String> {
+        let mut paths = vec![normalize(name)];
+        for dir in &self.shader_dirs {
+            let path = normalize(&format!("{dir}/{name}"));
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
+        }
+        paths
+    }
+
+    /// The path of the one shader that `name` means. The error is a message for the user.
+    pub fn resolve(&self, name: &str) -> Result<String, String> {
+        let mut found = self.candidates(name);
+        found.retain(|path| self.locate(&record_file(path)).is_file());
+        match found.as_slice() {
+            [path] => Ok(path.clone()),
+            [] => Err(self.explain_missing(name)),
+            [first, second, ..] => {
+                Err(format!("`{name}` can mean `{first}` or `{second}`: rename one, or give a longer path"))
+            }
+        }
+    }
+
+    /// What the build made of the shader at `path`.
+    pub fn record(&self, path: &str) -> Result<Record, String> {
+        Record::from_json(&read_json(&self.locate(&record_file(path)))?).ok_or_else(|| damaged(&self.root))
+    }
+
+    /// Fills in the usage of each descriptor of `reflection`, from all shaders of the package that share its set.
+    pub fn share_usage(&self, reflection: &mut Reflection) {
+        fill_usage(reflection, &|fingerprint| numbers(&read_json(&self.locate(&space_file(fingerprint))).ok()?));
+    }
+
+    fn explain_missing(&self, name: &str) -> String {
+        // Cargo cannot watch for a new top-level folder, so a miss asks for a new search.
+        if let Ok(stamp) = fs::File::options().write(true).open(self.locate(RESCAN_FILE)) {
+            let _ = stamp.set_modified(std::time::SystemTime::now());
+        }
+        let paths = self.paths().unwrap_or_default();
+        let short = |path: &'_ String| -> String {
+            let inside = self.shader_dirs.iter().find_map(|dir| path.strip_prefix(dir)?.strip_prefix('/'));
+            inside.unwrap_or(path).to_owned()
+        };
+        let names: Vec<String> = paths.iter().map(short).chain(paths.iter().cloned()).collect();
+        let same_file = names.iter().find(|known| file_name(known) == file_name(name)).map(String::as_str);
+        match same_file.or_else(|| nearest(name, names.iter().map(String::as_str))) {
+            Some(known) => format!("no shader is called `{name}`; did you mean `{known}`?"),
+            None => format!("no shader is called `{name}` in the package or in `{}`", self.shader_dirs.join("`, `")),
+        }
+    }
+}
+
+/// The file with the [`Record`] of the shader at `path`.
+pub fn record_file(path: &str) -> String {
+    format!("shaders/{}.json", file_stem(path))
+}
+
+/// The file with the reflection of the shader at `path`.
+pub fn reflection_file(path: &str) -> String {
+    format!("shaders/{}.reflection.json", file_stem(path))
+}
+
+/// The file that holds the module `bytes`.
+pub fn module_file(bytes: &[u8]) -> String {
+    format!("modules/{}.spv", ContentHash::of(bytes))
+}
+
+/// The file with the [`SetUsage::bits`] of a shared set, as a JSON array.
+pub fn space_file(fingerprint: u64) -> String {
+    format!("spaces/{fingerprint:016x}.json")
+}
+
+/// `path` with `/` between names, no `.`, and `..` only at the start.
+pub fn normalize(path: &str) -> String {
+    let mut names = Vec::new();
+    for name in path.split(['/', '\\']) {
+        match name {
+            "" | "." => {}
+            ".." if names.last().is_some_and(|&last| last != "..") => drop(names.pop()),
+            _ => names.push(name),
+        }
+    }
+    let root = if path.starts_with(['/', '\\']) { "/" } else { "" };
+    format!("{root}{}", names.join("/"))
+}
+
+/// The candidate that `wanted` is most likely a misspelling of.
+pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = candidates.into_iter().map(|candidate| (edit_distance(wanted, candidate), candidate));
+    scored.filter(|&(distance, _)| distance <= wanted.len().div_ceil(3)).min().map(|(_, candidate)| candidate)
+}
+
+fn edit_distance(a: &str, b: &str) -> usize {
+    let mut row: Vec<usize> = (0..=b.len()).collect();
+    for x in a.bytes() {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (at, y) in b.bytes().enumerate() {
+            let replaced = diagonal + usize::from(!x.eq_ignore_ascii_case(&y));
+            diagonal = row[at + 1];
+            row[at + 1] = replaced.min(row[at] + 1).min(diagonal + 1);
+        }
+    }
+    row[b.len()]
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// A name that is short, legal on every file system and distinct for each path.
+fn file_stem(path: &str) -> String {
+    let readable = file_name(path).chars().take(32).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
+    format!("{}-{:.16}", readable.collect::<String>(), ContentHash::of(path.as_bytes()).to_string())
+}
+
+/// The shallowest folder of the package that has an index.
+fn find_prebuilt(package: &Path) -> Option<PathBuf> {
+    const MAX_DEPTH: usize = 6;
+    let mut level = vec![package.to_owned()];
+    for _ in 0..MAX_DEPTH {
+        let entries = level.iter().filter_map(|dir| fs::read_dir(dir).ok()).flatten().flatten();
+        let mut dirs: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|path| is_searched(path)).collect();
+        dirs.sort();
+        if let Some(found) = dirs.iter().find(|dir| dir.join(INDEX_FILE).is_file()) {
+            return Some(found.clone());
+        }
+        level = dirs;
+    }
+    None
+}
+
+/// Whether `path` is a folder of the package's own: not hidden, not a build's target and not another package.
+pub fn is_searched(path: &Path) -> bool {
+    let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    !hidden && path.is_dir() && !path.join("CACHEDIR.TAG").exists() && !path.join("Cargo.toml").exists()
+}
+
+fn read_json(path: &Path) -> Result<Value, String> {
+    let bytes = fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    serde_json::from_slice(&bytes).map_err(|_| damaged(path))
+}
+
+fn damaged(path: &Path) -> String {
+    format!("{} is damaged: build the shaders again", path.display())
+}
+
+fn strings(list: &Value) -> Option<Vec<String>> {
+    list.as_array()?.iter().map(|item| item.as_str().map(str::to_owned)).collect()
+}
+
+fn numbers(list: &Value) -> Option<Vec<u32>> {
+    list.as_array()?.iter().map(|item| item.as_u64()?.try_into().ok()).collect()
+}

@@ -1,0 +1,80 @@
+//! What a build made of one shader.
+
+use serde_json::{Value, json};
+
+/// The modules of one shader, or why it has none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Record {
+    /// The compiler's messages, for a header that does not compile alone. Such a shader has no reflection file.
+    pub error: Option<String>,
+    /// The Rust types of its vectors and matrices.
+    pub math: Math,
+    /// The permutations that are not excluded, in order. A shader without permutations has number 0 alone.
+    pub variants: Vec<Variant>,
+}
+
+/// The Rust types that stand for vectors and matrices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "the variants name crates")]
+pub enum Math {
+    #[default]
+    Arrays,
+    Glam,
+    Mint,
+}
+
+impl Math {
+    /// Each choice with its name in the options, in order of declaration.
+    pub const NAMED: [(&str, Math); 3] = [("arrays", Math::Arrays), ("glam", Math::Glam), ("mint", Math::Mint)];
+}
+
+/// One permutation of a shader.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variant {
+    /// Its number, as [`PermutationAxis`](crate::PermutationAxis) counts.
+    pub number: u32,
+    /// One for each entry point of the reflection, in its order.
+    pub entry_points: Vec<Modules>,
+}
+
+/// The two flavours of one entry point, as names for [`Outputs::locate`](super::Outputs::locate).
+///
+/// A flavour is absent if the `targets` option drops it, if wgpu cannot run it (the reflection says why), or if the
+/// permutation lacks the entry point.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Modules {
+    /// The file of little-endian words for Vulkan.
+    pub vulkan: Option<String>,
+    /// The file for wgpu.
+    pub wgpu: Option<String>,
+}
+
+impl Record {
+    /// The text of the record's file.
+    pub fn to_json(&self) -> String {
+        let variants: Value = self.variants.iter().map(Variant::to_json).collect();
+        json!({ "error": self.error, "math": Math::NAMED[self.math as usize].0, "variants": variants }).to_string()
+    }
+
+    pub(super) fn from_json(json: &Value) -> Option<Record> {
+        Some(Record {
+            error: json["error"].as_str().map(str::to_owned),
+            math: Math::NAMED.iter().find(|(name, _)| json["math"] == *name)?.1,
+            variants: json["variants"].as_array()?.iter().map(Variant::from_json).collect::<Option<_>>()?,
+        })
+    }
+}
+
+impl Variant {
+    fn to_json(&self) -> Value {
+        let entry = |entry: &Modules| json!({ "vulkan": entry.vulkan, "wgpu": entry.wgpu });
+        json!({ "number": self.number, "entryPoints": self.entry_points.iter().map(entry).collect::<Value>() })
+    }
+
+    fn from_json(json: &Value) -> Option<Variant> {
+        let file = |json: &Value| json.as_str().map(str::to_owned);
+        let entry = |json: &Value| Modules { vulkan: file(&json["vulkan"]), wgpu: file(&json["wgpu"]) };
+        let entry_points = json["entryPoints"].as_array()?.iter().map(entry).collect();
+        Some(Variant { number: json["number"].as_u64()?.try_into().ok()?, entry_points })
+    }
+}
