@@ -1,6 +1,7 @@
 //! What a host needs to know about a shader: its resources, their layouts and its entry points.
 
 mod fingerprint;
+pub mod layout;
 mod model;
 pub mod outputs;
 pub mod slang;
