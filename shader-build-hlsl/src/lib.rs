@@ -4,3 +4,14 @@ pub mod options;
 
 pub mod diagnostics;
 pub mod source;
+
+#[allow(dead_code)]
+mod hash;
+#[allow(dead_code)]
+mod hir;
+#[allow(dead_code)]
+mod intrinsics;
+#[allow(dead_code)]
+mod resources;
+#[allow(dead_code)]
+mod types;
