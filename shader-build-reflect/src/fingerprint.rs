@@ -1,9 +1,9 @@
 //! Fingerprints, by which separately compiled shaders recognize the structs and sets that they share.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::{Descriptor, DescriptorKind, Element, Reflection, Type, Usage};
+use crate::{Descriptor, DescriptorKind, Element, Reflection, StageVariable, Type};
 
 /// Hashes a description with 64-bit FNV-1a, which no Rust release or platform can change.
 pub fn fingerprint(description: &str) -> u64 {
@@ -96,34 +96,26 @@ impl Reflection {
         }
         sets
     }
-}
 
-/// Sets every [`Descriptor::usage`] to the sum of that resource's uses and annotations in all the files that declare
-/// the same set. wgpu shares a bind group only between equal layouts, and these decide the layout.
-pub fn merge_usage(package: &mut [&mut Reflection]) {
-    let mut merged = HashMap::<(u64, String), Usage>::new();
-    let mut set_fingerprints = Vec::new();
-    for reflection in package.iter() {
-        let mut fingerprints = Fingerprints::new(reflection);
-        let sets: BTreeMap<u32, u64> = (reflection.sets().into_iter())
-            .map(|(set, members)| (set, fingerprints.of_set(members.iter().map(|&at| &reflection.descriptors[at]))))
-            .collect();
-        let mut add = |descriptor: &Descriptor, usage: &Usage| {
-            merged.entry((sets[&descriptor.set], descriptor.name.clone())).or_default().merge(usage);
-        };
-        for descriptor in &reflection.descriptors {
-            add(descriptor, &descriptor.annotations.usage);
+    /// A fingerprint of all that generated Rust depends on. A module can replace another at run time only if their
+    /// files have the same one. Function bodies, comments, positions and the values of constants do not count.
+    pub fn interface_fingerprint(&self) -> u64 {
+        let mut fingerprints = Fingerprints::new(self);
+        let mut text = format!("{} {:?}", fingerprints.of_set(&self.descriptors), self.permutations);
+        for push in &self.push_constants {
+            _ = write!(text, ";{}", fingerprints.of_struct(push.block));
         }
-        for entry in &reflection.entry_points {
-            for used in &entry.uses {
-                add(&reflection.descriptors[used.descriptor], &Usage { stages: vec![entry.stage], ..used.usage });
+        for constant in &self.specialization_constants {
+            _ = write!(text, ";{} {} {:?}", constant.name, constant.id, constant.scalar);
+        }
+        for entry in &self.entry_points {
+            _ = write!(text, ";{} {:?} {:?}", entry.name, entry.stage, entry.thread_group_size);
+            for variable in entry.inputs.iter().chain(&entry.outputs).filter(|variable| variable.location.is_some()) {
+                let StageVariable { semantic, semantic_index, location, format, per_instance, .. } = variable;
+                let ty = fingerprints.describe(&variable.ty);
+                _ = write!(text, ",{semantic} {semantic_index} {location:?} {ty} {format:?} {per_instance}");
             }
         }
-        set_fingerprints.push(sets);
-    }
-    for (reflection, sets) in package.iter_mut().zip(set_fingerprints) {
-        for descriptor in &mut reflection.descriptors {
-            descriptor.usage = merged[&(sets[&descriptor.set], descriptor.name.clone())].clone();
-        }
+        fingerprint(&text)
     }
 }

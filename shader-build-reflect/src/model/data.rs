@@ -71,6 +71,26 @@ pub enum Type {
     Pointer(Box<Type>),
 }
 
+impl Type {
+    /// The type inside all the arrays around it.
+    pub fn innermost(&self) -> &Type {
+        match self {
+            Type::Array(element, _) => element.innermost(),
+            other => other,
+        }
+    }
+
+    /// The lengths of the arrays around the innermost type, outermost first.
+    pub fn array_lengths(&self) -> Vec<u32> {
+        let (mut lengths, mut ty) = (Vec::new(), self);
+        while let Type::Array(element, length) = ty {
+            lengths.push(*length);
+            ty = element;
+        }
+        lengths
+    }
+}
+
 /// Where a value lies in one form of a buffer, in bytes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Placement {

@@ -27,7 +27,7 @@ pub struct Descriptor {
     pub heap: bool,
     /// What `#pragma shader_build` lines say about it.
     pub annotations: Annotations,
-    /// Its use by every shader of the package that shares its set; [`merge_usage`](crate::merge_usage) fills it in.
+    /// Its use by every shader of the package that shares its set; the [outputs](crate::outputs) fill it in.
     pub usage: Usage,
 }
 

@@ -1,0 +1,2 @@
+//! A small renderer.
+fn main() {}

@@ -1,0 +1,1 @@
+//! Turns shader-build's reflection into Rust source.

@@ -1,0 +1,12 @@
+//! Reflection of SPIR-V itself, whichever compiler made it.
+
+mod data;
+mod declarations;
+mod import;
+mod interface;
+mod module;
+mod requirements;
+mod usage;
+
+pub use import::import_spirv;
+pub use usage::usage_by_binding;

@@ -1,0 +1,1 @@
+//! Typed wgpu and ash bindings for shaders compiled by shader-build.
