@@ -3,6 +3,7 @@
 pub mod options;
 
 pub mod diagnostics;
+pub mod preprocess;
 pub mod source;
 
 #[allow(dead_code)]

@@ -65,6 +65,23 @@ impl Symbol {
         self.0 == other.0
     }
 
+    /// How tightly this binary operator binds, from 1 for `||`; 0 for anything else.
+    pub(crate) fn precedence(self) -> u8 {
+        match self {
+            Symbol::PIPE_PIPE => 1,
+            Symbol::AMP_AMP => 2,
+            Symbol::PIPE => 3,
+            Symbol::CARET => 4,
+            Symbol::AMP => 5,
+            Symbol::EQUAL_EQUAL | Symbol::BANG_EQUAL => 6,
+            Symbol::LESS | Symbol::GREATER | Symbol::LESS_EQUAL | Symbol::GREATER_EQUAL => 7,
+            Symbol::SHL | Symbol::SHR => 8,
+            Symbol::PLUS | Symbol::MINUS => 9,
+            Symbol::STAR | Symbol::SLASH | Symbol::PERCENT => 10,
+            _ => 0,
+        }
+    }
+
     /// Whether this word can never name anything.
     #[inline(always)]
     pub fn is_reserved(self) -> bool {

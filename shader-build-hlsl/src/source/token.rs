@@ -18,7 +18,7 @@ pub(crate) enum TokenKind {
     End,
     /// In a macro's body: the parameter whose position is the symbol's number.
     Parameter,
-    /// Among pending tokens: the expansion of the macro named by the symbol ends here.
+    /// Among pending tokens: the expansion of the macro whose index is the symbol's number ends here.
     MacroEnd,
 }
 
