@@ -47,6 +47,8 @@ pub struct Modules {
     pub vulkan: Option<String>,
     /// The file for wgpu.
     pub wgpu: Option<String>,
+    /// This permutation's `[numthreads]`, which may differ from that of the others.
+    pub thread_group_size: Option<[u32; 3]>,
 }
 
 impl Record {
@@ -67,13 +69,18 @@ impl Record {
 
 impl Variant {
     fn to_json(&self) -> Value {
-        let entry = |entry: &Modules| json!({ "vulkan": entry.vulkan, "wgpu": entry.wgpu });
+        let entry =
+            |entry: &Modules| json!({ "vulkan": entry.vulkan, "wgpu": entry.wgpu, "threads": entry.thread_group_size });
         json!({ "number": self.number, "entryPoints": self.entry_points.iter().map(entry).collect::<Value>() })
     }
 
     fn from_json(json: &Value) -> Option<Variant> {
         let file = |json: &Value| json.as_str().map(str::to_owned);
-        let entry = |json: &Value| Modules { vulkan: file(&json["vulkan"]), wgpu: file(&json["wgpu"]) };
+        let entry = |json: &Value| Modules {
+            vulkan: file(&json["vulkan"]),
+            wgpu: file(&json["wgpu"]),
+            thread_group_size: super::numbers(&json["threads"]).and_then(|size| size.try_into().ok()),
+        };
         let entry_points = json["entryPoints"].as_array()?.iter().map(entry).collect();
         Some(Variant { number: json["number"].as_u64()?.try_into().ok()?, entry_points })
     }
