@@ -5,6 +5,8 @@ pub mod options;
 pub mod diagnostics;
 pub mod preprocess;
 pub mod source;
+#[allow(dead_code)]
+mod syntax;
 
 #[allow(dead_code)]
 mod hash;

@@ -1,0 +1,312 @@
+//! The syntax tree. Expressions, statements and types are `Copy` nodes in vectors; declarations own their parts.
+//!
+//! Where only meaning can tell a type from a value, as in `sizeof(x)` or `f(x)`, the checker decides.
+
+use crate::hir::{Modifiers, Primitive, Run};
+use crate::source::{Number, Span, Symbol};
+use crate::types::fold::BinaryOp;
+
+/// One parsed translation unit.
+#[derive(Default)]
+pub struct Ast {
+    pub items: Vec<Item>,
+    pub exprs: Vec<Expr>,
+    pub expr_lists: Vec<ExprId>,
+    pub stmts: Vec<Stmt>,
+    pub stmt_lists: Vec<StmtId>,
+    pub types: Vec<TypeName>,
+    pub segments: Vec<Segment>,
+    pub template_arguments: Vec<TemplateArgument>,
+    pub attributes: Vec<Attribute>,
+    /// The declarations that are statements.
+    pub local_items: Vec<Item>,
+    pub structs: Vec<Struct>,
+    pub enums: Vec<Enum>,
+    /// The words of what was dropped after syntax errors. One of them may be missing for that reason alone.
+    pub skipped_words: Vec<Symbol>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ExprId(pub u32);
+
+#[derive(Clone, Copy, Debug)]
+pub struct StmtId(pub u32);
+
+#[derive(Clone, Copy, Debug)]
+pub struct TypeNameId(pub u32);
+
+/// A name, perhaps qualified: a run of `Ast::segments` that is never empty.
+#[derive(Clone, Copy, Debug)]
+pub struct Path {
+    pub segments: Run,
+    /// It starts with `::`.
+    pub global: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Segment {
+    /// An operator's name is one symbol, such as `operator+=`.
+    pub name: Symbol,
+    pub span: Span,
+    /// A run of `Ast::template_arguments`, if there are angle brackets.
+    pub arguments: Option<Run>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TemplateArgument {
+    /// A bare name here may turn out to be a constant.
+    Type(TypeNameId),
+    Value(ExprId),
+}
+
+/// A type with the keywords around it.
+#[derive(Clone, Copy, Debug)]
+pub struct TypeName {
+    pub base: TypeBase,
+    pub modifiers: Modifiers,
+    pub keywords: Keywords,
+    pub primitive: Option<Primitive>,
+    /// Whether the last `#pragma pack_matrix` before it, if any, says `row_major`.
+    pub packed_row_major: Option<bool>,
+    /// A run of `Ast::expr_lists`, for an array type in a cast or a template argument.
+    pub dimensions: Run,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TypeBase {
+    Error,
+    Named(Path),
+    /// A definition or forward declaration, by its index in `Ast::structs`.
+    Struct(u32),
+    /// A definition, by its index in `Ast::enums`.
+    Enum(u32),
+    Decltype(ExprId),
+    Auto,
+}
+
+/// The keywords that the checker consumes, and that never reach the typed tree.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Keywords(pub u16);
+
+impl Keywords {
+    pub const NONE: Self = Self(0);
+    pub const STATIC: Self = Self(1);
+    pub const EXTERN: Self = Self(1 << 1);
+    pub const GROUP_SHARED: Self = Self(1 << 2);
+    pub const TYPEDEF: Self = Self(1 << 3);
+    pub const UNSIGNED: Self = Self(1 << 4);
+    pub const COLUMN_MAJOR: Self = Self(1 << 5);
+
+    #[inline(always)]
+    pub const fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ExprKind {
+    Error,
+    Number(Number),
+    Bool(bool),
+    /// The text, with escapes resolved and neighbours joined.
+    String(Symbol),
+    Name(Path),
+    This,
+    /// The nothing between the brackets of `[]`.
+    Unsized,
+    Prefix(Prefix, ExprId),
+    /// `++` as `Add`, or `--` as `Subtract`.
+    Step {
+        op: BinaryOp,
+        target: ExprId,
+        postfix: bool,
+    },
+    Binary(BinaryOp, ExprId, ExprId),
+    /// `&&` as `And`, or `||` as `Or`.
+    Logical(BinaryOp, ExprId, ExprId),
+    Assign(Option<BinaryOp>, ExprId, ExprId),
+    Conditional(ExprId, ExprId, ExprId),
+    Comma(ExprId, ExprId),
+    /// A call or, if the callee names a type, a constructor. The arguments are a run of `Ast::expr_lists`.
+    Call(ExprId, Run),
+    /// A constructor whose type starts with a keyword.
+    Construct(TypeNameId, Run),
+    Cast(TypeNameId, ExprId),
+    Member(ExprId, Path),
+    Index(ExprId, ExprId),
+    /// `{ a, b }`.
+    List(Run),
+    SizeOf(TemplateArgument),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prefix {
+    Plus,
+    Minus,
+    Not,
+    Complement,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    /// A run of `Ast::attributes`.
+    pub attributes: Run,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum StmtKind {
+    Empty,
+    /// What could not be parsed.
+    Error,
+    /// A run of `Ast::stmt_lists`.
+    Block(Run),
+    Expr(ExprId),
+    /// An index into `Ast::local_items`.
+    Item(u32),
+    If(Condition, StmtId, Option<StmtId>),
+    For {
+        start: StmtId,
+        condition: Option<Condition>,
+        step: Option<ExprId>,
+        body: StmtId,
+    },
+    While(Condition, StmtId),
+    Do(StmtId, ExprId),
+    Switch(Condition, StmtId),
+    /// `case value:` or `default:`. The statement that it labels is its next sibling.
+    Label(Option<ExprId>),
+    Break,
+    Continue,
+    Discard,
+    Return(Option<ExprId>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Condition {
+    /// The declaration in `if (int x = f())`; the value then names its variable.
+    pub declaration: Option<StmtId>,
+    pub value: ExprId,
+}
+
+/// `[name(arguments)]` or `[[namespace::name(arguments)]]`.
+#[derive(Clone, Copy, Debug)]
+pub struct Attribute {
+    pub namespace: Option<Symbol>,
+    pub name: Symbol,
+    /// A run of `Ast::expr_lists`.
+    pub arguments: Run,
+    pub span: Span,
+}
+
+/// A declaration.
+pub struct Item {
+    pub kind: ItemKind,
+    /// A run of `Ast::attributes`.
+    pub attributes: Run,
+    pub span: Span,
+}
+
+pub enum ItemKind {
+    Empty,
+    /// Variables, fields or typedefs; with no declarator, just the struct or enum that the type defines.
+    Variables(TypeNameId, Vec<Declarator>),
+    Function(Box<Function>),
+    /// A `cbuffer` or `tbuffer`.
+    Block {
+        texture: bool,
+        declarator: Box<Declarator>,
+        members: Vec<Item>,
+    },
+    /// The name of an anonymous namespace is empty.
+    Namespace(Symbol, Vec<Item>),
+    UsingNamespace(Path),
+    Using(Path),
+    Template(Vec<TemplateParameter>, Box<Item>),
+    StaticAssert(ExprId, Option<ExprId>),
+}
+
+/// A declared name and what follows it.
+#[derive(Default)]
+pub struct Declarator {
+    /// Empty for a parameter or a bit-field without a name.
+    pub name: Symbol,
+    pub span: Span,
+    /// The whole name, where it has a qualifier or template arguments.
+    pub path: Option<Path>,
+    /// A run of `Ast::expr_lists`, outermost first.
+    pub dimensions: Run,
+    pub annotations: Vec<(Annotation, Span)>,
+    pub bits: Option<ExprId>,
+    pub initializer: Option<ExprId>,
+}
+
+/// What follows a colon.
+#[derive(Clone, Copy, Debug)]
+pub enum Annotation {
+    Semantic(Symbol),
+    Register {
+        /// The profile or stage that it is limited to, as in `register(ps, t0)`.
+        profile: Option<Symbol>,
+        /// The letter in lower case, and the number.
+        slot: Option<(u8, u32)>,
+        /// The `2` of `t0[2]`.
+        offset: Option<ExprId>,
+        space: Option<u32>,
+    },
+    /// In bytes.
+    PackOffset(u32),
+}
+
+pub struct Function {
+    pub result: TypeNameId,
+    /// Its dimensions are the result's.
+    pub declarator: Declarator,
+    pub parameters: Vec<Parameter>,
+    pub is_const: bool,
+    pub body: Option<StmtId>,
+}
+
+pub struct Parameter {
+    /// A run of `Ast::attributes`.
+    pub attributes: Run,
+    pub ty: TypeNameId,
+    pub declarator: Declarator,
+}
+
+#[derive(Clone, Copy)]
+pub struct TemplateParameter {
+    pub name: Symbol,
+    pub span: Span,
+    /// The type of a value parameter; `None` for `typename`.
+    pub ty: Option<TypeNameId>,
+    pub default: Option<TemplateArgument>,
+}
+
+/// A struct, class or interface.
+pub struct Struct {
+    /// It has template arguments if this is a specialization.
+    pub name: Option<Path>,
+    pub span: Span,
+    pub is_interface: bool,
+    pub bases: Vec<TypeNameId>,
+    /// `None` in a forward declaration.
+    pub members: Option<Vec<Item>>,
+}
+
+pub struct Enum {
+    /// Empty if it has none.
+    pub name: Symbol,
+    pub span: Span,
+    pub is_class: bool,
+    pub underlying: Option<TypeNameId>,
+    pub variants: Vec<(Symbol, Span, Option<ExprId>)>,
+}
