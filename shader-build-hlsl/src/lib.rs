@@ -1,4 +1,18 @@
-//! HLSL text to SPIR-V and reflection.
+//! HLSL text to SPIR-V and reflection, in pure Rust.
+//!
+//! A [`Compiler`] runs [`Job`]s. It touches no file itself: a [`source::Loader`] hands it text.
+
+mod bindings;
+mod driver;
+mod reflection;
+
+pub use driver::{CompiledEntryPoint, Compiler, EntryPoints, Job, Output, Pragma, Reflected};
+
+mod pending;
+
+use pending::check;
+
+use pending::{emit, ir, lower};
 
 pub mod options;
 

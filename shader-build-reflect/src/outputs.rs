@@ -37,6 +37,8 @@ pub const FOLDER: &str = "shader-build";
 pub const INDEX_FILE: &str = "shader-build.json";
 /// The file that lists the shaders.
 pub const PATHS_FILE: &str = "paths.json";
+/// The folders whose files come and go.
+pub const SUBFOLDERS: [&str; 3] = ["modules", "shaders", "spaces"];
 /// A file that the build script watches. Touching it makes the next build search the package again.
 pub const RESCAN_FILE: &str = "rescan";
 
@@ -207,7 +209,7 @@ fn file_stem(path: &str) -> String {
 }
 
 /// The shallowest folder of the package that has an index.
-fn find_prebuilt(package: &Path) -> Option<PathBuf> {
+pub fn find_prebuilt(package: &Path) -> Option<PathBuf> {
     const MAX_DEPTH: usize = 6;
     let mut level = vec![package.to_owned()];
     for _ in 0..MAX_DEPTH {

@@ -3,7 +3,7 @@
 use shader_build_reflect::Stage;
 
 use super::{ExprId, FunctionId};
-use crate::source::{Span, Symbol};
+use crate::source::{Interner, Span, Symbol};
 use crate::types::TypeId;
 
 #[derive(Clone, Debug)]
@@ -33,6 +33,15 @@ impl Declaration {
 pub struct Semantic {
     pub text: Symbol,
     pub span: Span,
+}
+
+impl Semantic {
+    /// The name in capitals, and the index.
+    pub fn parts(self, names: &Interner) -> (String, u32) {
+        let text = names.text(self.text);
+        let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        (name.to_ascii_uppercase(), text[name.len()..].parse().unwrap_or(0))
+    }
 }
 
 /// A set of keywords, including those that reach a declaration through a typedef or a template argument.
@@ -69,6 +78,8 @@ impl Modifiers {
     pub const REFERENCE: Self = Self(1 << 20);
     /// A `vk::ext_literal` parameter: its argument is an `ExprKind::Constant`.
     pub const LITERAL: Self = Self(1 << 21);
+    /// The effects framework's `shared`, which only reflection shows.
+    pub const SHARED: Self = Self(1 << 30);
 
     /// Whether any of `other` is in the set.
     pub const fn has(self, other: Self) -> bool {

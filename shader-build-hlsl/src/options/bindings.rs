@@ -7,7 +7,7 @@ pub struct BindingOptions {
     pub mapping: Mapping,
     /// Pairs of a register space and its set. Any other space is the set of the same number.
     pub space_sets: Vec<(u32, u32)>,
-    /// `-fvk-b-shift` and its kin. The last shift that fits a register holds.
+    /// `-fvk-b-shift` and its kin. A shift for one space beats one for all; otherwise the last holds.
     pub shifts: Vec<Shift>,
     /// `-fvk-auto-shift-bindings`: shifts apply to resources without a register too.
     pub auto_shift: bool,
@@ -25,12 +25,14 @@ pub struct BindingOptions {
     pub counter_heap: Option<BindingPoint>,
     /// `-fspv-flatten-resource-arrays`: each element of a sized array of resources has a binding of its own.
     pub flatten_arrays: bool,
+    /// Whether one entry point may use two resources that have the same binding, as DXC lets it.
+    pub allow_overlaps: bool,
 }
 
 impl BindingOptions {
     /// DXC's defaults.
     pub fn dxc() -> BindingOptions {
-        BindingOptions { mapping: Mapping::Dxc, ..BindingOptions::default() }
+        BindingOptions { mapping: Mapping::Dxc, allow_overlaps: true, ..BindingOptions::default() }
     }
 }
 

@@ -206,6 +206,10 @@ impl Types {
         (id, self.intern(Type::Struct(id)))
     }
 
+    pub fn struct_type(&self, id: StructId) -> TypeId {
+        self.ids[&Type::Struct(id)]
+    }
+
     pub fn define_struct(&mut self, id: StructId, fields: Vec<Field>) {
         let mut all = Traits::default();
         for field in &fields {

@@ -1,0 +1,8 @@
+//! Permutations: one shader compiled for every combination of some defines, behind one Rust interface.
+
+mod merge;
+mod plan;
+mod renumber;
+
+pub use merge::Merger;
+pub use plan::Plan;
