@@ -3,14 +3,13 @@
 //! A [`Compiler`] runs [`Job`]s. It touches no file itself: a [`source::Loader`] hands it text.
 
 mod bindings;
+mod check;
 mod driver;
 mod reflection;
 
 pub use driver::{CompiledEntryPoint, Compiler, EntryPoints, Job, Output, Pragma, Reflected};
 
 mod pending;
-
-use pending::check;
 
 use pending::{emit, ir, lower};
 
@@ -19,7 +18,6 @@ pub mod options;
 pub mod diagnostics;
 pub mod preprocess;
 pub mod source;
-#[allow(dead_code)]
 mod syntax;
 
 #[allow(dead_code)]

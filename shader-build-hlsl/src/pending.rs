@@ -1,24 +1,6 @@
 //! The signatures of the phases that are still being written. Each reports an error.
 #![allow(dead_code)]
 
-pub mod check {
-    use crate::diagnostics::Diagnostics;
-    use crate::hir::{ExprId, Program};
-    use crate::options::Options;
-    use crate::preprocess::Unit;
-    use crate::source::{Interner, Span};
-    use crate::types::Scalar;
-
-    pub fn check<T>(_: &T, _: &Unit, _: &Options, _: &mut Interner, diagnostics: &mut Diagnostics) -> Program {
-        diagnostics.error(Span::default(), "the checker is not written yet");
-        Program::default()
-    }
-
-    pub fn constant_scalars(_: &Program, _: ExprId) -> Option<Vec<(Scalar, u64)>> {
-        None
-    }
-}
-
 pub mod ir {
     use shader_build_reflect::{Stage, Usage};
 

@@ -2,6 +2,9 @@
 
 use crate::options::{WarningLevel, WarningOptions};
 
+/// Warnings that stop the compilation unless an option or a pragma names them.
+const ERRORS_BY_DEFAULT: [&str; 1] = ["return-type"];
+
 /// A `#pragma` that changes the levels for the text after it.
 #[derive(Clone, Debug)]
 pub(crate) enum WarningPragma {
@@ -32,6 +35,11 @@ impl<'a> Levels<'a> {
 
     pub fn of(&self, warning: &str) -> WarningLevel {
         let setting = self.settings.iter().rfind(|(name, _)| *name == warning || *name == "everything");
-        setting.map_or_else(|| self.options.level_of(warning), |&(_, level)| level)
+        let is_named = self.options.by_name.iter().any(|(name, _)| name == warning);
+        match setting {
+            Some(&(_, level)) => level,
+            None if !is_named && ERRORS_BY_DEFAULT.contains(&warning) => WarningLevel::Deny,
+            None => self.options.level_of(warning),
+        }
     }
 }

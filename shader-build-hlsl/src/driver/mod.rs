@@ -44,7 +44,7 @@ impl Compiler {
     fn translate(&mut self, job: &Job<'_>, unit: &Unit, diagnostics: &mut Diagnostics, output: &mut Output) {
         let language = &job.options.language;
         let tree = syntax::parse(unit, language.version, &mut self.sources.interner, diagnostics);
-        let program = &check::check(&tree, unit, job.options, &mut self.sources.interner, diagnostics);
+        let program = &check::check(&tree, language, &mut self.sources.interner, diagnostics);
         if diagnostics.has_errors() && !job.flavors.is_empty() {
             return;
         }

@@ -5,7 +5,7 @@
 //! Operands are evaluated from left to right, but an assignment's value comes before its target. A node may be
 //! shared, as a default argument is, and is then evaluated at each use.
 
-use super::{ExprId, FunctionId, GlobalId, LocalId, Run};
+use super::{ExprId, FunctionId, GlobalId, LocalId, Program, Run};
 use crate::intrinsics::Intrinsic;
 use crate::source::{Span, Symbol};
 use crate::types::TypeId;
@@ -127,6 +127,35 @@ impl Argument {
     pub fn expr(self) -> ExprId {
         match self {
             Argument::In(expr) | Argument::Out(expr, _) | Argument::InOut(expr, _) | Argument::Reference(expr) => expr,
+        }
+    }
+}
+
+impl Program {
+    /// Visits the expressions directly inside one, from left to right.
+    pub fn for_each_operand(&self, id: ExprId, visit: &mut dyn FnMut(ExprId)) {
+        use ExprKind::*;
+        match self[id].kind {
+            Error | Constant(_) | String(_) | Local(_) | Global(_) => {}
+            Field(a, _) | Swizzle(a, _) | Contents(a) | Heap { index: a, .. } | Unary(_, a) | Convert(a) => visit(a),
+            Index(a, b)
+            | Binary(_, a, b)
+            | Sequence(a, b)
+            | Assign { target: a, value: b }
+            | Update { target: a, value: b, .. }
+            | Texel { image: a, at: b, level: None } => {
+                visit(a);
+                visit(b);
+            }
+            Conditional(a, b, c) | Select(a, b, c) | Texel { image: a, level: Some(b), at: c } => {
+                visit(a);
+                visit(b);
+                visit(c);
+            }
+            Compose(operands) => operands.of(&self.expr_lists).iter().for_each(|&operand| visit(operand)),
+            Call(_, arguments) | Intrinsic(_, arguments) => {
+                arguments.of(&self.arguments).iter().for_each(|argument| visit(argument.expr()));
+            }
         }
     }
 }

@@ -13,7 +13,7 @@ pub enum Mode {
     Reference,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TemplateArgument {
     Type(TypeId),
     Value(u64),
@@ -41,7 +41,7 @@ impl Row {
     /// The signature for this call; `None` if the receiver or the number or kind of the arguments does not fit.
     pub fn signature(&self, call: &Call, types: &mut Types) -> Option<Signature> {
         let receiver = call.receiver.and_then(|ty| types.object(ty));
-        if self.receivers.is_some_and(|has_method| !receiver.is_some_and(has_method)) {
+        if !self.is_method_of(receiver) {
             return None;
         }
         if let Some(solver) = self.solver {
@@ -57,6 +57,11 @@ impl Row {
             parameters.push((parameter.mode, context.resolve(parameter.pattern, argument, types)?));
         }
         Some(Signature { parameters, result: context.resolve(self.result, TypeId::VOID, types)? })
+    }
+
+    /// Whether the receiver has this method. A function asks for no receiver.
+    pub fn is_method_of(&self, receiver: Option<Object>) -> bool {
+        self.receivers.is_none_or(|has_method| receiver.is_some_and(has_method))
     }
 
     /// The least and the most arguments, for messages. A row with a solver of its own says `(0, 0)`.

@@ -22,7 +22,7 @@ pub struct Ast {
     pub local_items: Vec<Item>,
     pub structs: Vec<Struct>,
     pub enums: Vec<Enum>,
-    /// The words of what was dropped after syntax errors. One of them may be missing for that reason alone.
+    /// The words of what was dropped after syntax errors, by number. One of them may be missing for that reason alone.
     pub skipped_words: Vec<Symbol>,
 }
 
@@ -101,6 +101,11 @@ impl Keywords {
     #[inline(always)]
     pub const fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+
+    #[inline(always)]
+    pub const fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 }
 

@@ -52,6 +52,7 @@ pub fn parse(unit: &Unit, version: LanguageVersion, interner: &mut Interner, dia
         open_stmts: Vec::new(),
     };
     parser.ast.items = parser.items(items::Place::File, Symbol::EMPTY);
+    parser.ast.skipped_words.sort_unstable_by_key(|word| word.0);
     parser.ast
 }
 

@@ -270,6 +270,28 @@ impl Types {
         }
     }
 
+    /// The type of the scalar or object at `index` when `ty` is flattened.
+    pub fn leaf_at(&self, mut ty: TypeId, mut index: u32) -> TypeId {
+        'descend: loop {
+            match self.get(ty) {
+                Type::Numeric(scalar, _) => return TypeId::scalar(scalar),
+                Type::Array(element, _) => (ty, index) = (element, index % self.traits(element).leaves.max(1)),
+                Type::Struct(_) => {
+                    for field in self.fields(ty) {
+                        let leaves = self.traits(field.declaration.ty).leaves;
+                        if index < leaves {
+                            ty = field.declaration.ty;
+                            continue 'descend;
+                        }
+                        index -= leaves;
+                    }
+                    return TypeId::ERROR;
+                }
+                _ => return ty,
+            }
+        }
+    }
+
     /// The type under all array dimensions.
     pub fn innermost(&self, mut id: TypeId) -> TypeId {
         while let Type::Array(element, _) = self.get(id) {

@@ -1,0 +1,326 @@
+//! Functions and methods: their signatures, redeclarations and bodies.
+
+use super::attributes::{Extras, Target};
+use super::plain_declaration;
+use crate::check::Checker;
+use crate::check::expressions::Candidate;
+use crate::check::names::{Entity, ScopeId, ScopeKind};
+use crate::check::templates::Request;
+use crate::hir::{Attribute, AttributeKind, Declaration, ExprId, Function, FunctionId, LocalId, Modifiers, Run};
+use crate::intrinsics::Mode;
+use crate::source::{Span, Symbol};
+use crate::syntax::ast::{self, Keywords};
+use crate::types::{StructId, Type, TypeId};
+
+/// What a call needs to know about a function, and what is still to be done for it.
+pub struct FunctionInfo<'a> {
+    /// Without `this`.
+    pub parameters: Vec<Parameter>,
+    /// The struct of its `this`.
+    pub receiver: Option<StructId>,
+    pub is_const: bool,
+    /// The scope that declares it.
+    pub scope: ScopeId,
+    /// A body that is not checked yet.
+    pub body: Option<Body<'a>>,
+    /// Where its body was given.
+    pub defined_at: Option<Span>,
+    /// Why an instance is needed; `None` until something calls it.
+    pub request: Option<Request>,
+    pub is_instance: bool,
+    pub type_definition: Option<(u32, u32)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub ty: TypeId,
+    pub mode: Mode,
+    pub default: Option<ExprId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Body<'a> {
+    pub written: &'a ast::Function,
+    /// Where its names are looked up.
+    pub scope: ScopeId,
+}
+
+/// One declaration of a function, resolved.
+pub struct Signature {
+    declaration: Declaration,
+    locals: Vec<Declaration>,
+    pub parameters: Vec<Parameter>,
+    extras: Extras,
+}
+
+impl Signature {
+    pub fn result(&self) -> TypeId {
+        self.declaration.ty
+    }
+}
+
+/// A `patchconstantfunc` attribute, which may name a function that is declared further down.
+pub struct PatchFunction {
+    entry: FunctionId,
+    name: Symbol,
+    span: Span,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn declare_function(&mut self, written: &'a ast::Function, attributes: Run) {
+        let declarator = &written.declarator;
+        let qualifier = declarator.path.filter(|path| path.segments.len > 1);
+        let Some(scope) = qualifier.map_or(Some(self.context.scope), |path| self.resolve_qualifier(path)) else {
+            return;
+        };
+        let signature = self.signature(written, attributes, scope);
+        let set = self.overloads_in(scope, declarator.name, declarator.span);
+        let id = match self.find_declared(set, &signature.parameters, written.is_const) {
+            Some(id) => {
+                self.redeclare(id, signature, written);
+                id
+            }
+            None if qualifier.is_some() => {
+                let text = format!(
+                    "`{}` declares no `{}` with these parameters",
+                    self.text(self.scopes[scope].name),
+                    self.text(declarator.name)
+                );
+                return self.error(declarator.span, text);
+            }
+            None => {
+                let id = self.new_function(signature, written, scope);
+                self.functions[id.0 as usize].is_instance = self.scopes[scope].is_instance;
+                self.add_overload(set, Candidate::Function(id));
+                id
+            }
+        };
+        if written.body.is_some() {
+            self.define_function(id, Body { written, scope }, qualifier.is_some());
+        }
+    }
+
+    /// Gives a function its body. That of an instance waits for a call, unless it is a specialization's.
+    pub(in crate::check) fn define_function(&mut self, id: FunctionId, body: Body<'a>, is_specialization: bool) {
+        let declarator = &body.written.declarator;
+        let info = &mut self.functions[id.0 as usize];
+        info.is_instance &= !is_specialization;
+        if let Some(earlier) = info.defined_at {
+            return self.report_redefinition(declarator.name, declarator.span, earlier);
+        }
+        info.body = Some(body);
+        if info.is_instance {
+            return;
+        }
+        info.defined_at = Some(declarator.span);
+        if self.open_structs > 0 {
+            self.waiting_methods.push(id);
+        } else {
+            self.check_body(id);
+        }
+    }
+
+    /// Resolves what `written` declares, with names looked up in `scope`.
+    pub(in crate::check) fn signature(
+        &mut self,
+        written: &'a ast::Function,
+        attributes: Run,
+        scope: ScopeId,
+    ) -> Signature {
+        let outer = self.enter(scope);
+        let mut result = self.resolve_type(written.result);
+        result.ty = self.array_type(result.ty, written.declarator.dimensions);
+        if !result.ty.is_numeric() && matches!(self.kind_of(result.ty), Type::Array(_, None)) {
+            result.ty = self.no_type(written.declarator.span, "an array that a function returns needs a length".into());
+        }
+        let (declaration, extras) = self.declaration(result, &written.declarator, attributes, Target::FUNCTION);
+        let mut locals = Vec::with_capacity(written.parameters.len() + 1);
+        let mut parameters = Vec::with_capacity(written.parameters.len());
+        for parameter in &written.parameters {
+            let (local, parameter) = self.parameter(parameter);
+            locals.push(local);
+            parameters.push(parameter);
+        }
+        self.leave(outer);
+        Signature { declaration, locals, parameters, extras }
+    }
+
+    fn parameter(&mut self, written: &ast::Parameter) -> (Declaration, Parameter) {
+        let (declarator, type_name) = (&written.declarator, self.written_type(written.ty));
+        let mut qualified = self.resolve_type(written.ty);
+        qualified.ty = self.array_type(qualified.ty, declarator.dimensions);
+        if qualified.ty == TypeId::VOID {
+            qualified.ty = self.no_type(type_name.span, "a parameter cannot be `void`".into());
+        }
+        let mut local = self.declaration(qualified, declarator, written.attributes, Target::PARAMETER).0;
+        if type_name.keywords.has(Keywords::GROUP_SHARED) {
+            local.modifiers = local.modifiers.with(Modifiers::REFERENCE);
+        }
+        if let Some(primitive) = type_name.primitive {
+            local.attributes.push(Attribute { kind: AttributeKind::Primitive(primitive), span: type_name.span });
+        }
+        let mode = match (local.modifiers.has(Modifiers::IN), local.modifiers.has(Modifiers::OUT)) {
+            _ if local.modifiers.has(Modifiers::REFERENCE) => Mode::Reference,
+            (true, true) => Mode::InOut,
+            (false, true) => Mode::Out,
+            (_, false) => Mode::In,
+        };
+        if !local.modifiers.has(Modifiers::OUT) {
+            local.modifiers = local.modifiers.with(Modifiers::IN);
+        }
+        let mut default = None;
+        if let Some(value) = declarator.initializer {
+            if !matches!(mode, Mode::In) {
+                self.error(declarator.span, "an `out` parameter cannot have a default");
+            }
+            let ty = if self.complete(local.ty, declarator.span) { local.ty } else { TypeId::ERROR };
+            default = Some(self.initializer(value, ty));
+        }
+        let ty = local.ty;
+        (local, Parameter { ty, mode, default })
+    }
+
+    pub(in crate::check) fn new_function(
+        &mut self,
+        signature: Signature,
+        written: &ast::Function,
+        scope: ScopeId,
+    ) -> FunctionId {
+        let Signature { declaration, mut locals, parameters, extras } = signature;
+        let owner = if let ScopeKind::Struct(id) = self.scopes[scope].kind { Some(id) } else { None };
+        let receiver = owner.filter(|_| !self.written_type(written.result).keywords.has(Keywords::STATIC));
+        if let Some(id) = receiver {
+            let mut this = plain_declaration(Symbol::THIS, declaration.span, self.records[id.0 as usize].ty);
+            this.modifiers = Modifiers::THIS.with(Modifiers::IN).with(if written.is_const {
+                Modifiers::CONST
+            } else {
+                Modifiers::NONE
+            });
+            locals.insert(0, this);
+        }
+        let id = FunctionId(self.functions.len() as u32);
+        self.program.functions.push(Function {
+            declaration,
+            scope: self.scopes.path(scope),
+            parameter_count: locals.len() as u32,
+            locals,
+            body: None,
+            is_member_or_instance: owner.is_some(),
+        });
+        self.functions.push(FunctionInfo {
+            parameters,
+            receiver,
+            is_const: written.is_const,
+            scope,
+            body: None,
+            defined_at: None,
+            request: None,
+            is_instance: false,
+            type_definition: extras.type_definition,
+        });
+        self.note_patch_function(id, extras);
+        id
+    }
+
+    /// Merges a further declaration into the function. A definition names the parameters.
+    pub(in crate::check) fn redeclare(&mut self, id: FunctionId, signature: Signature, written: &ast::Function) {
+        let earlier = &self.program[id].declaration;
+        if earlier.ty != signature.result() && earlier.ty != TypeId::ERROR && signature.result() != TypeId::ERROR {
+            let text = format!("overloads of `{}` cannot differ in their result alone", self.text(earlier.name));
+            self.diagnostics.error(signature.declaration.span, text).note(earlier.span, "the other is declared here");
+        }
+        let info = &mut self.functions[id.0 as usize];
+        for (known, given) in info.parameters.iter_mut().zip(&signature.parameters) {
+            known.default = known.default.or(given.default);
+        }
+        let is_definition = written.body.is_some() && info.defined_at.is_none();
+        let function = &mut self.program.functions[id.0 as usize];
+        let merge = |known: &mut Declaration, mut given: Declaration| {
+            if is_definition {
+                given.ty = known.ty;
+                given.modifiers.0 |= known.modifiers.0 & !Modifiers::CONST.0;
+                std::mem::swap(known, &mut given);
+            }
+            known.semantic = known.semantic.or(given.semantic);
+            given.attributes.retain(|attribute| !known.has(&attribute.kind));
+            known.attributes.append(&mut given.attributes);
+        };
+        merge(&mut function.declaration, signature.declaration);
+        for (known, given) in
+            function.locals.iter_mut().skip(usize::from(info.receiver.is_some())).zip(signature.locals)
+        {
+            merge(known, given);
+        }
+        self.note_patch_function(id, signature.extras);
+    }
+
+    pub(in crate::check) fn check_body(&mut self, id: FunctionId) {
+        let info = &mut self.functions[id.0 as usize];
+        let Some(Body { written: ast::Function { body: Some(body), result, .. }, scope }) = info.body.take() else {
+            return;
+        };
+        let this = info.receiver;
+        let outer = self.enter(scope);
+        let (block, open_structs) = (self.open_block.take(), std::mem::take(&mut self.open_structs));
+        let errors = self.diagnostics.error_count();
+        (self.context.function, self.context.this) = (Some(id), this);
+        self.context.locals = self.program[id].parameters().to_vec();
+        self.context.local_values = vec![None; self.context.locals.len()];
+        for index in usize::from(this.is_some())..self.context.locals.len() {
+            let Declaration { name, span, ty, .. } = self.context.locals[index];
+            let entity = if self.complete(ty, span) { Entity::Local(LocalId(index as u32)) } else { Entity::Error };
+            self.declare(name, span, entity);
+        }
+        let result_type = self.program[id].result();
+        if result_type != TypeId::VOID && !self.complete(result_type, self.written_type(*result).span) {
+            self.program[id].declaration.ty = TypeId::ERROR;
+        }
+        let (checked, is_whole) = self.function_body(body);
+        (self.open_block, self.open_structs) = (block, open_structs);
+        self.program[id].locals = self.leave(outer).locals;
+        self.program[id].body = Some(checked);
+        if is_whole && errors == self.diagnostics.error_count() {
+            self.check_flow(id, checked);
+        }
+    }
+
+    fn note_patch_function(&mut self, entry: FunctionId, extras: Extras) {
+        if let Some((name, span)) = extras.patch_function {
+            self.patch_functions.push(PatchFunction { entry, name, span });
+        }
+    }
+
+    pub(in crate::check) fn resolve_patch_functions(&mut self) {
+        for PatchFunction { entry, name, span } in std::mem::take(&mut self.patch_functions) {
+            let outer = self.enter(self.functions[entry.0 as usize].scope);
+            let candidates = match self.lookup(name) {
+                Some(Entity::Functions(set)) => self.overloads[set.0 as usize].candidates.clone(),
+                _ => Vec::new(),
+            };
+            let functions =
+                candidates.into_iter().filter_map(|it| if let Candidate::Function(id) = it { Some(id) } else { None });
+            // Among overloads DXC takes the last that writes the tessellation factors.
+            match functions.max_by_key(|&id| self.writes_tessellation_factors(id)) {
+                Some(id) => self.program[entry]
+                    .declaration
+                    .attributes
+                    .push(Attribute { kind: AttributeKind::PatchConstantFunction(id), span }),
+                None => self.report_unknown("function", name, span, None),
+            }
+            self.leave(outer);
+        }
+    }
+
+    fn writes_tessellation_factors(&self, id: FunctionId) -> bool {
+        let function = &self.program[id];
+        let outputs = function.parameters().iter().filter(|parameter| parameter.modifiers.has(Modifiers::OUT));
+        let mut open: Vec<&Declaration> = outputs.chain([&function.declaration]).collect();
+        while let Some(output) = open.pop() {
+            if output.semantic.is_some_and(|it| self.text(it.text).to_ascii_lowercase().starts_with("sv_tessfactor")) {
+                return true;
+            }
+            open.extend(self.program.types.fields(output.ty).iter().map(|field| &field.declaration));
+        }
+        false
+    }
+}

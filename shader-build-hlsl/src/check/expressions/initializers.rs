@@ -1,0 +1,122 @@
+//! Initializer lists and constructors, which fill a type's scalars in order.
+
+use crate::check::Checker;
+use crate::check::report::count;
+use crate::hir::{Expr, ExprId, ExprKind, Run};
+use crate::source::Span;
+use crate::syntax::ast;
+use crate::types::{Shape, Type, TypeId};
+
+impl Checker<'_> {
+    /// The value that `written` gives a variable of type `ty`. An array without a length takes the value's.
+    pub(in crate::check) fn initializer(&mut self, written: ast::ExprId, ty: TypeId) -> ExprId {
+        let ast::Expr { kind: ast::ExprKind::List(items), span } = self.ast.exprs[written.0 as usize] else {
+            let value = self.expr(written);
+            return self.convert(value, ty);
+        };
+        let mut operands = Vec::with_capacity(items.len as usize);
+        self.flatten_braces(items, &mut operands);
+        self.compose(ty, operands, span)
+    }
+
+    fn flatten_braces(&mut self, items: Run, operands: &mut Vec<ExprId>) {
+        for &item in items.of(&self.ast.expr_lists) {
+            match self.ast.exprs[item.0 as usize].kind {
+                ast::ExprKind::List(inner) => self.flatten_braces(inner, operands),
+                _ => operands.push(self.expr(item)),
+            }
+        }
+    }
+
+    /// `Type(arguments)`.
+    pub(super) fn construct(&mut self, ty: TypeId, arguments: Run, span: Span) -> ExprId {
+        let operands = self.exprs(arguments);
+        match operands[..] {
+            _ if ty.is_numeric() => self.compose(ty, operands, span),
+            [only] => self.cast(only, ty, span),
+            _ if ty == TypeId::ERROR => self.failed(span),
+            _ => {
+                let name = self.show(ty);
+                let error = self
+                    .diagnostics
+                    .error(span, format!("`{name}` has no constructor; only scalars, vectors and matrices do"));
+                error.help(format!("write `{name} value = {{ ... }};`, or `({name})0` for zeros"));
+                self.failed(span)
+            }
+        }
+    }
+
+    fn compose(&mut self, mut ty: TypeId, mut operands: Vec<ExprId>, span: Span) -> ExprId {
+        let has_objects = !ty.is_numeric() && self.program.types.traits(ty).opaque;
+        let mut given = 0_u32;
+        for slot in &mut operands {
+            let mut operand = *slot;
+            let Expr { ty: own, span: own_span, .. } = self.node(operand);
+            if own == TypeId::ERROR || ty == TypeId::ERROR {
+                return self.failed(span);
+            }
+            let is_literal = own.as_numeric().is_some_and(|(scalar, _)| scalar.is_literal());
+            if is_literal || !own.is_numeric() || has_objects {
+                let wanted = self.program.types.leaf_at(ty, given);
+                operand = match (own.as_numeric(), self.program.types.arithmetic(wanted)) {
+                    (Some((_, shape)), Some((scalar, _)))
+                        if is_literal && (shape == Shape::Scalar || ty.is_numeric()) =>
+                    {
+                        self.coerce(operand, TypeId::numeric(scalar, shape), own_span)
+                    }
+                    _ if own == TypeId::HEAP_ELEMENT => self.convert(operand, wanted),
+                    (None, Some(_)) => self.contents(operand),
+                    _ => self.concrete(operand),
+                };
+                let first = self.program.types.leaf_at(self.type_of(operand), 0);
+                if first != TypeId::ERROR && wanted != TypeId::ERROR && !self.leaf_fills(first, wanted) {
+                    return self.fail(
+                        own_span,
+                        format!("expected a `{}` here, not a `{}`", self.show(wanted), self.show(own)),
+                    );
+                }
+            }
+            given = given.saturating_add(self.program.types.traits(self.type_of(operand)).leaves);
+            *slot = operand;
+        }
+        if !ty.is_numeric()
+            && let Type::Array(element, None) = self.kind_of(ty)
+        {
+            let length = given.div_ceil(self.program.types.traits(element).leaves.max(1)).max(1);
+            ty = self.array_of(element, Some(length), span);
+        }
+        let wanted = self.program.types.traits(ty).leaves;
+        if given != wanted && ty != TypeId::ERROR && !self.is_damaged(ty) {
+            let name = self.show(ty);
+            let text = format!("`{name}` takes {}, but is given {given}", count(wanted as usize, "scalar"));
+            let error = self.diagnostics.error(span, text);
+            if given == 1 && !matches!(self.program.types.get(ty), Type::Array(..)) {
+                error.help(format!("to give them all one value, write a cast: `({name})value`"));
+            }
+            return self.failed(span);
+        }
+        match operands[..] {
+            [only]
+                if ty.is_numeric()
+                    && self.type_of(only).is_numeric()
+                    && self.has_same_shape(self.type_of(only), ty) =>
+            {
+                self.coerce(only, ty, span)
+            }
+            _ => {
+                let run = Run::append(&mut self.program.expr_lists, &operands);
+                self.add(ExprKind::Compose(run), ty, span)
+            }
+        }
+    }
+
+    fn has_same_shape(&self, a: TypeId, b: TypeId) -> bool {
+        a.as_numeric().map(|parts| parts.1) == b.as_numeric().map(|parts| parts.1)
+    }
+
+    /// Whether a field failed, so that the number of scalars means nothing.
+    fn is_damaged(&self, ty: TypeId) -> bool {
+        let types = &self.program.types;
+        types.fields(types.innermost(ty)).iter().any(|field| field.declaration.ty == TypeId::ERROR)
+    }
+}

@@ -1,0 +1,98 @@
+//! What can be assigned to.
+
+use crate::check::Checker;
+use crate::hir::{Declaration, ExprId, ExprKind, Modifiers, Storage};
+use crate::source::Span;
+use crate::types::{Access, Type};
+
+/// Why something cannot be assigned to.
+pub(super) enum ReadOnly {
+    /// It failed to check.
+    Failed,
+    Value,
+    Constant(Span),
+    Uniform,
+    Resource(ExprId),
+    RepeatedComponent,
+}
+
+impl Checker<'_> {
+    pub(super) fn assignability(&self, place: ExprId) -> Result<(), ReadOnly> {
+        let declared = |declaration: &Declaration| {
+            if declaration.modifiers.has(Modifiers::CONST) { Err(ReadOnly::Constant(declaration.span)) } else { Ok(()) }
+        };
+        let through = |resource: ExprId| match self.program.types.object(self.type_of(resource)) {
+            Some(object) if object.kind.access() == Access::Read => Err(ReadOnly::Resource(resource)),
+            _ => Ok(()),
+        };
+        match self.node(place).kind {
+            ExprKind::Local(id) => declared(&self.context.locals.as_slice()[id.0 as usize]),
+            ExprKind::Global(id) => match self.program[id].storage {
+                Storage::Static | Storage::GroupShared => declared(&self.program[id].declaration),
+                _ => Err(ReadOnly::Uniform),
+            },
+            ExprKind::Field(base, index) => {
+                self.assignability(base)?;
+                self.program
+                    .types
+                    .fields(self.type_of(base))
+                    .get(index as usize)
+                    .map_or(Ok(()), |field| declared(&field.declaration))
+            }
+            ExprKind::Swizzle(base, swizzle) => {
+                let components = swizzle.as_slice();
+                if (1..components.len()).any(|at| components[..at].contains(&components[at])) {
+                    return Err(ReadOnly::RepeatedComponent);
+                }
+                self.assignability(base)
+            }
+            ExprKind::Index(base, _) if !matches!(self.kind_of(self.type_of(base)), Type::Object(_)) => {
+                self.assignability(base)
+            }
+            ExprKind::Index(resource, _) | ExprKind::Texel { image: resource, .. } | ExprKind::Contents(resource) => {
+                through(resource)
+            }
+            ExprKind::Constant(_) => Err(ReadOnly::Constant(Span::default())),
+            ExprKind::Error => Err(ReadOnly::Failed),
+            _ => Err(ReadOnly::Value),
+        }
+    }
+
+    /// `false` has been reported.
+    pub(super) fn require_assignable(&mut self, place: ExprId) -> bool {
+        let Err(reason) = self.assignability(place) else { return true };
+        let span = self.node(place).span;
+        match reason {
+            ReadOnly::Failed => {}
+            ReadOnly::Value => self.error(span, "cannot assign to this: it is a computed value, not a variable"),
+            ReadOnly::RepeatedComponent => self.error(span, "cannot assign to a swizzle that repeats a component"),
+            ReadOnly::Constant(declared) => {
+                let error = self.diagnostics.error(span, "cannot assign to a constant");
+                if !declared.is_none() {
+                    error.note(declared, "it is `const` here");
+                }
+            }
+            ReadOnly::Uniform => {
+                let error = self.diagnostics.error(span, "cannot assign to this: the host supplies it");
+                error.help("copy it to a local, or declare it `static` if each invocation should have its own");
+            }
+            ReadOnly::Resource(resource) => {
+                let name = self.show(self.type_of(resource));
+                let error = self.diagnostics.error(span, format!("cannot assign to this: a `{name}` is read-only"));
+                if ["Texture1", "Texture2", "Texture3", "Buffer", "Structured"]
+                    .iter()
+                    .any(|stem| name.starts_with(stem))
+                {
+                    error.help(format!("a `RW{name}` can be written"));
+                }
+            }
+        }
+        false
+    }
+
+    /// Whether the expression names storage, even if that is read-only.
+    pub(super) fn is_place(&self, value: ExprId) -> bool {
+        !matches!(self.assignability(value), Err(ReadOnly::Value))
+            && !matches!(self.node(value).kind, ExprKind::Constant(_))
+    }
+}

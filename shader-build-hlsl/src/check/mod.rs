@@ -1,0 +1,183 @@
+//! The checker: from the syntax tree to the typed tree.
+//!
+//! It reads declarations in order, so a body sees only what precedes it. A struct's methods wait for the end of the
+//! struct. A template is checked anew for each instance, and the body of an instance only if something calls it.
+//! Whatever fails gets `TypeId::ERROR`, about which nothing more is ever reported.
+
+mod declarations;
+mod evaluate;
+mod expressions;
+mod flow;
+mod names;
+mod report;
+mod statements;
+mod templates;
+
+pub use evaluate::constant_scalars;
+
+use crate::diagnostics::Diagnostics;
+use crate::hir::{Declaration, Expr, ExprId, ExprKind, FunctionId, GlobalId, Program, StmtId};
+use crate::options::{LanguageOptions, LanguageVersion};
+use crate::source::{Interner, Span, Symbol};
+use crate::syntax::ast::Ast;
+use crate::types::layout::Layouts;
+use crate::types::{Field, StructId, Type, TypeId};
+use declarations::{FunctionInfo, PatchFunction, Record};
+use evaluate::KnownValues;
+use expressions::Overloads;
+use names::{ScopeId, Scopes};
+use templates::Templates;
+
+/// Checks a translation unit. The program is fit to lower only if no error was reported.
+pub fn check(ast: &Ast, options: &LanguageOptions, interner: &mut Interner, diagnostics: &mut Diagnostics) -> Program {
+    let mut checker = Checker {
+        ast,
+        options,
+        is_2021: options.version >= LanguageVersion::V2021,
+        scopes: Scopes::new(interner),
+        interner,
+        diagnostics,
+        program: Program {
+            exprs: Vec::with_capacity(ast.exprs.len() * 5 / 4),
+            stmts: Vec::with_capacity(ast.stmts.len()),
+            ..Program::default()
+        },
+        context: Context::default(),
+        records: Vec::new(),
+        functions: Vec::new(),
+        overloads: Vec::new(),
+        templates: Templates::default(),
+        open_block: None,
+        loose_globals: None,
+        open_structs: 0,
+        waiting_methods: Vec::new(),
+        patch_functions: Vec::new(),
+        declared_spirv_types: Vec::new(),
+        known_values: KnownValues::default(),
+        layouts: Layouts::default(),
+        open_stmts: Vec::new(),
+        depth: 0,
+    };
+    checker.items(&ast.items);
+    checker.check_called_instances();
+    checker.resolve_patch_functions();
+    if let Some(block) = checker.loose_globals.take() {
+        checker.program.types.define_struct(block.id, block.fields);
+    }
+    checker.program
+}
+
+struct Checker<'a> {
+    ast: &'a Ast,
+    options: &'a LanguageOptions,
+    is_2021: bool,
+    interner: &'a mut Interner,
+    diagnostics: &'a mut Diagnostics,
+    program: Program,
+    context: Context,
+    scopes: Scopes,
+    /// One for each struct of the program.
+    records: Vec<Record>,
+    /// One for each function of the program.
+    functions: Vec<FunctionInfo<'a>>,
+    overloads: Vec<Overloads>,
+    templates: Templates<'a>,
+    /// The `cbuffer` whose members are being declared.
+    open_block: Option<Block>,
+    loose_globals: Option<Block>,
+    /// How many struct definitions enclose this point.
+    open_structs: u32,
+    /// Methods whose bodies are checked when the outermost struct ends.
+    waiting_methods: Vec<FunctionId>,
+    patch_functions: Vec<PatchFunction>,
+    /// Each `vk::ext_type<N>` by its number.
+    declared_spirv_types: Vec<(u32, TypeId)>,
+    known_values: KnownValues,
+    layouts: Layouts,
+    /// The statements of the blocks that are being checked, innermost last.
+    open_stmts: Vec<StmtId>,
+    /// How many expressions and types enclose this point, through instantiations too.
+    depth: u32,
+}
+
+/// Where the checker stands. Each body and each instantiation has its own.
+#[derive(Default)]
+struct Context {
+    scope: ScopeId,
+    function: Option<FunctionId>,
+    /// The struct of the function's `this`.
+    this: Option<StructId>,
+    /// Local bindings below this index belong to an interrupted body.
+    floor: usize,
+    /// Where the bindings of the innermost block start.
+    block_start: usize,
+    locals: Vec<Declaration>,
+    /// For each local, its initializer if it is `const`.
+    local_values: Vec<Option<ExprId>>,
+    loops: u32,
+    switches: u32,
+}
+
+/// The members so far of a `cbuffer`, or of `$Globals`.
+struct Block {
+    global: GlobalId,
+    id: StructId,
+    fields: Vec<Field>,
+}
+
+impl Checker<'_> {
+    /// Starts afresh in `scope`, and returns what [`Self::leave`] restores.
+    fn enter(&mut self, scope: ScopeId) -> Context {
+        let floor = self.scopes.local_count();
+        std::mem::replace(&mut self.context, Context { scope, floor, block_start: floor, ..Context::default() })
+    }
+
+    fn leave(&mut self, outer: Context) -> Context {
+        self.scopes.drop_locals(self.context.floor);
+        std::mem::replace(&mut self.context, outer)
+    }
+
+    fn add(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
+        let id = ExprId(self.program.exprs.len() as u32);
+        self.program.exprs.push(Expr { kind, ty, span });
+        id
+    }
+
+    /// The expression that stands for one that failed.
+    fn failed(&mut self, span: Span) -> ExprId {
+        self.add(ExprKind::Error, TypeId::ERROR, span)
+    }
+
+    fn error(&mut self, span: Span, text: impl Into<String>) {
+        self.diagnostics.error(span, text);
+    }
+
+    /// Reports an error, and gives a failed expression.
+    fn fail(&mut self, span: Span, text: String) -> ExprId {
+        self.error(span, text);
+        self.failed(span)
+    }
+
+    #[inline(always)]
+    fn node(&self, id: ExprId) -> Expr {
+        self.program.exprs.as_slice()[id.0 as usize]
+    }
+
+    #[inline(always)]
+    fn type_of(&self, id: ExprId) -> TypeId {
+        self.program.exprs.as_slice()[id.0 as usize].ty
+    }
+
+    fn kind_of(&self, ty: TypeId) -> Type {
+        self.program.types.get(ty)
+    }
+
+    fn text(&self, symbol: Symbol) -> &str {
+        self.interner.text(symbol)
+    }
+
+    /// The type as HLSL spells it.
+    fn show(&self, ty: TypeId) -> String {
+        self.program.types.display(ty, self.interner)
+    }
+}

@@ -1,0 +1,186 @@
+//! The tables behind names. Locals and file-scope names, which are most, are found without hashing.
+
+use super::Entity;
+use crate::hash::HashMap;
+use crate::source::{Interner, Span, Symbol, SymbolTable};
+use crate::types::StructId;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ScopeId(u32);
+
+impl ScopeId {
+    pub const GLOBAL: ScopeId = ScopeId(0);
+    pub const VK: ScopeId = ScopeId(1);
+    /// The built-in names that were asked for so far. It encloses the global scope.
+    pub const BUILTIN: ScopeId = ScopeId(2);
+    /// Likewise, the built-in methods.
+    pub const METHODS: ScopeId = ScopeId(3);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ScopeKind {
+    Namespace,
+    Struct(StructId),
+    /// An enum's names, a template's arguments, or what a `using` in a function brings in.
+    Other,
+}
+
+pub struct Scope {
+    pub parent: Option<ScopeId>,
+    pub name: Symbol,
+    pub kind: ScopeKind,
+    /// Base structs, or namespaces that are being used.
+    pub imports: Vec<ScopeId>,
+    /// It is, or lies inside, an instance of a template.
+    pub is_instance: bool,
+    /// An error cost it some names.
+    pub is_damaged: bool,
+    pub names: Vec<Symbol>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub entity: Entity,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy)]
+pub struct LocalBinding {
+    pub binding: Binding,
+    pub name: Symbol,
+    /// The variable of a `for` that outlives its loop, as it does before HLSL 2021.
+    pub is_leaked: bool,
+    shadowed: u32,
+}
+
+pub struct Scopes {
+    all: Vec<Scope>,
+    /// The tables below hold an index into this, plus one.
+    bindings: Vec<Binding>,
+    global: SymbolTable,
+    builtin: SymbolTable,
+    others: HashMap<(ScopeId, Symbol), u32>,
+    /// Whether a name is in `others` at all.
+    is_in_others: SymbolTable,
+    pub locals: Vec<LocalBinding>,
+    innermost_local: SymbolTable,
+    /// The scope of each enum.
+    pub of_enums: Vec<ScopeId>,
+}
+
+impl Scopes {
+    pub fn new(interner: &Interner) -> Scopes {
+        let mut scopes = Scopes {
+            all: Vec::with_capacity(16),
+            bindings: Vec::with_capacity(64),
+            global: SymbolTable::new(interner),
+            builtin: SymbolTable::new(interner),
+            others: HashMap::default(),
+            is_in_others: SymbolTable::new(interner),
+            locals: Vec::with_capacity(32),
+            innermost_local: SymbolTable::new(interner),
+            of_enums: Vec::new(),
+        };
+        scopes.add(None, Symbol::EMPTY, ScopeKind::Namespace);
+        scopes.add(Some(ScopeId::GLOBAL), Symbol::VK, ScopeKind::Namespace);
+        scopes.add(None, Symbol::EMPTY, ScopeKind::Other);
+        scopes.add(None, Symbol::EMPTY, ScopeKind::Other);
+        scopes
+    }
+
+    pub fn add(&mut self, parent: Option<ScopeId>, name: Symbol, kind: ScopeKind) -> ScopeId {
+        let is_instance = parent.is_some_and(|parent| self[parent].is_instance);
+        self.all.push(Scope {
+            parent,
+            name,
+            kind,
+            imports: Vec::new(),
+            is_instance,
+            is_damaged: false,
+            names: Vec::new(),
+        });
+        ScopeId(self.all.len() as u32 - 1)
+    }
+
+    /// What `scope` itself holds under `name`.
+    #[inline]
+    pub fn get(&self, scope: ScopeId, name: Symbol) -> Option<&Binding> {
+        let number = match scope {
+            ScopeId::GLOBAL => self.global.get(name),
+            ScopeId::BUILTIN => self.builtin.get(name),
+            _ if self.is_in_others.get(name) == 0 => 0,
+            _ => *self.others.get(&(scope, name))?,
+        };
+        if number == 0 { None } else { Some(&self.bindings.as_slice()[number as usize - 1]) }
+    }
+
+    pub fn set(&mut self, scope: ScopeId, name: Symbol, binding: Binding) {
+        self.bindings.push(binding);
+        let number = self.bindings.len() as u32;
+        match scope {
+            ScopeId::GLOBAL => self.global.set(name, number),
+            ScopeId::BUILTIN => return self.builtin.set(name, number),
+            _ => {
+                self.is_in_others.set(name, 1);
+                self.others.insert((scope, name), number);
+            }
+        }
+        self[scope].names.push(name);
+    }
+
+    /// The index of the innermost local binding of `name`, if it is at least `floor`.
+    #[inline(always)]
+    pub fn find_local(&self, name: Symbol, floor: usize) -> Option<usize> {
+        let number = self.innermost_local.get(name) as usize;
+        if number > floor { Some(number - 1) } else { None }
+    }
+
+    pub fn add_local(&mut self, name: Symbol, binding: Binding) {
+        self.locals.push(LocalBinding { binding, name, is_leaked: false, shadowed: self.innermost_local.get(name) });
+        self.innermost_local.set(name, self.locals.len() as u32);
+    }
+
+    pub fn local_count(&self) -> usize {
+        self.locals.len()
+    }
+
+    pub fn drop_locals(&mut self, keep: usize) {
+        while self.locals.len() > keep {
+            let Some(local) = self.locals.pop() else { break };
+            self.innermost_local.set(local.name, local.shadowed);
+        }
+    }
+
+    /// The names of `scope` and those around it, outermost first.
+    pub fn path(&self, scope: ScopeId) -> Vec<Symbol> {
+        let (mut path, mut next) = (Vec::new(), scope);
+        while let Scope { parent: Some(parent), name, .. } = self[next] {
+            if !name.is(Symbol::EMPTY) {
+                path.insert(0, name);
+            }
+            next = parent;
+        }
+        path
+    }
+
+    /// The first named scope outside structs that declares `name`.
+    pub fn namespace_holding(&self, name: Symbol) -> Option<Symbol> {
+        let holds = |scope: &&Scope| !matches!(scope.kind, ScopeKind::Struct(_)) && scope.names.contains(&name);
+        self.all.iter().filter(|scope| !scope.name.is(Symbol::EMPTY)).find(holds).map(|scope| scope.name)
+    }
+}
+
+impl std::ops::Index<ScopeId> for Scopes {
+    type Output = Scope;
+
+    #[inline(always)]
+    fn index(&self, id: ScopeId) -> &Scope {
+        &self.all.as_slice()[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<ScopeId> for Scopes {
+    fn index_mut(&mut self, id: ScopeId) -> &mut Scope {
+        &mut self.all[id.0 as usize]
+    }
+}
