@@ -302,6 +302,8 @@ pub struct Struct {
     pub name: Option<Path>,
     pub span: Span,
     pub is_interface: bool,
+    /// It is the type of something else, as in `struct S s;`, and declares `S` only if that is unknown.
+    pub is_mention: bool,
     pub bases: Vec<TypeNameId>,
     /// `None` in a forward declaration.
     pub members: Option<Vec<Item>>,

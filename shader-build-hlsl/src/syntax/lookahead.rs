@@ -159,7 +159,7 @@ impl Parser<'_> {
         let is_applied = matches!(self.tokens[end].symbol, Symbol::OPEN_PAREN | Symbol::COLON_COLON);
         // A name that was never declared is built in, or is a member that is declared further down.
         if is_template {
-            is_applied || !self.names.was(name, Kind::Value)
+            is_applied || !is_qualified || !self.names.was(name, Kind::Value)
         } else {
             is_applied && !self.names.is_variable_here(self.tokens[self.at + 1].symbol)
         }

@@ -267,7 +267,15 @@ impl Parser<'_> {
             span = self.span();
             let (first, path) = (self.next, self.path(PathIn::Type));
             if !matches!(self.next, Symbol::OPEN_BRACE | Symbol::COLON | Symbol::SEMICOLON) {
-                return TypeBase::Named(path);
+                self.ast.structs.push(Struct {
+                    name: Some(path),
+                    span,
+                    is_interface,
+                    is_mention: true,
+                    bases: Vec::new(),
+                    members: None,
+                });
+                return TypeBase::Struct(self.ast.structs.len() as u32 - 1);
             }
             if !self.names.is(first, Kind::Template) {
                 self.names.declare(first, Kind::Type);
@@ -289,7 +297,7 @@ impl Parser<'_> {
             self.names.close_scope(scope);
         }
         self.depth -= Self::LEVEL;
-        self.ast.structs.push(Struct { name, span, is_interface, bases, members });
+        self.ast.structs.push(Struct { name, span, is_interface, is_mention: false, bases, members });
         TypeBase::Struct(self.ast.structs.len() as u32 - 1)
     }
 

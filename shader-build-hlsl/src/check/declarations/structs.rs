@@ -113,6 +113,11 @@ impl<'a> Checker<'a> {
 
     pub(in crate::check) fn declare_struct(&mut self, written: &'a ast::Struct) -> TypeId {
         let name = written.name.map_or(Symbol::EMPTY, |path| self.last_segment(path).name);
+        if let Some(path) =
+            written.name.filter(|path| written.is_mention && (path.segments.len > 1 || self.lookup(name).is_some()))
+        {
+            return self.named_type(path).ty;
+        }
         let earlier = match written.name {
             Some(path) if path.segments.len > 1 || self.last_segment(path).arguments.is_some() => {
                 Some(self.resolve_path(path, "type"))

@@ -112,6 +112,12 @@ impl<'a> Checker<'a> {
         }
     }
 
+    pub(in crate::check) fn new_local(&mut self, name: Symbol, span: Span, ty: TypeId) -> LocalId {
+        self.context.locals.push(super::plain_declaration(name, span, ty));
+        self.context.local_values.push(None);
+        LocalId(self.context.locals.len() as u32 - 1)
+    }
+
     fn local_variable(&mut self, qualified: Qualified, declarator: &Declarator, attributes: Run) {
         let mut declaration = self.declaration(qualified, declarator, attributes, Target::LOCAL).0;
         if declarator.path.is_some() {
@@ -121,10 +127,8 @@ impl<'a> Checker<'a> {
             self.error(declarator.span, "only a parameter can be `in` or `out`");
         }
         // As in C, the name is in scope in its own initializer.
-        let id = LocalId(self.context.locals.len() as u32);
+        let id = self.new_local(declarator.name, declarator.span, declaration.ty);
         let binding = self.scopes.local_count();
-        self.context.locals.push(super::plain_declaration(declarator.name, declarator.span, declaration.ty));
-        self.context.local_values.push(None);
         self.declare(declarator.name, declarator.span, Entity::Local(id));
         let value = self.initialize(&mut declaration, declarator, false);
         if declaration.modifiers.has(Modifiers::CONST) {

@@ -290,7 +290,7 @@ impl Checker<'_> {
             return self.failed(site.span);
         }
         self.note_call(id, site.name_span);
-        let mut arguments = Vec::with_capacity(site.arguments.len() + 1);
+        let (mut arguments, mut effects) = (Vec::with_capacity(site.arguments.len() + 1), None);
         if let Some(owner) = self.functions[id.0 as usize].receiver {
             let Some(this) =
                 site.receiver.and_then(|receiver| self.as_base(receiver, self.records[owner.0 as usize].ty))
@@ -306,6 +306,7 @@ impl Checker<'_> {
             let parameter = self.functions[id.0 as usize].parameters[index];
             let Some(value) = site.arguments.get(index).copied().or(parameter.default) else { continue };
             let modifiers = self.program[id].locals[arguments.len()].modifiers;
+            let value = if let Mode::In = parameter.mode { value } else { self.split_place(value, &mut effects) };
             let mut argument = self.argument(value, parameter.mode, parameter.ty);
             self.mark_coherent(argument.expr(), modifiers);
             if modifiers.has(Modifiers::LITERAL) && parameter.ty != TypeId::STRING {
@@ -319,7 +320,8 @@ impl Checker<'_> {
             return self.define_spirv_type(number, opcode, &arguments, site.span);
         }
         let arguments = Run::append(&mut self.program.arguments, &arguments);
-        self.add(ExprKind::Call(id, arguments), result, site.span)
+        let call = self.add(ExprKind::Call(id, arguments), result, site.span);
+        self.after(effects, call)
     }
 
     fn argument(&mut self, value: ExprId, mode: Mode, ty: TypeId) -> Argument {

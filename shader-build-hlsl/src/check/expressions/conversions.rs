@@ -166,6 +166,9 @@ impl Checker<'_> {
         if matches!(self.kind_of(from), Type::BufferPointer(..)) && to == TypeId::BOOL {
             value = self.coerce(value, TypeId::scalar(Scalar::U64), span);
         }
+        if let (Type::BufferPointer(..), Type::Struct(_)) = (self.kind_of(from), self.kind_of(to)) {
+            return self.compose(to, vec![value], span);
+        }
         self.coerce(value, to, span)
     }
 
@@ -180,6 +183,7 @@ impl Checker<'_> {
         let is_integer = |ty: TypeId| matches!(ty.as_numeric(), Some((scalar, Shape::Scalar)) if !scalar.is_float());
         let (source, target) = (types.traits(from), types.traits(to));
         match (types.get(from), types.get(to)) {
+            (Type::BufferPointer(..), Type::Struct(_)) => target.leaves == 1 && types.leaf_at(to, 0) == from,
             (Type::BufferPointer(..), _) => to == TypeId::BOOL || to == TypeId::scalar(Scalar::U64),
             (_, Type::BufferPointer(..)) => is_integer(from),
             (Type::Array(_, None), _) | (_, Type::Array(_, None)) => false,

@@ -2,10 +2,10 @@
 
 use crate::check::Checker;
 use crate::check::report::count;
-use crate::hir::{Expr, ExprId, ExprKind, Run};
-use crate::source::Span;
+use crate::hir::{Expr, ExprId, ExprKind, Run, StmtKind};
+use crate::source::{Span, Symbol};
 use crate::syntax::ast;
-use crate::types::{Shape, Type, TypeId};
+use crate::types::{ObjectKind, Shape, Type, TypeId};
 
 impl Checker<'_> {
     /// The value that `written` gives a variable of type `ty`. An array without a length takes the value's.
@@ -34,6 +34,13 @@ impl Checker<'_> {
         match operands[..] {
             _ if ty.is_numeric() => self.compose(ty, operands, span),
             [only] => self.cast(only, ty, span),
+            [] if self.context.function.is_some()
+                && self.program.types.object(ty).is_some_and(|it| it.kind == ObjectKind::RayQuery) =>
+            {
+                let query = self.new_local(Symbol::EMPTY, span, ty);
+                self.emit(StmtKind::Declare(query, None), span);
+                self.add(ExprKind::Local(query), ty, span)
+            }
             _ if ty == TypeId::ERROR => self.failed(span),
             _ => {
                 let name = self.show(ty);
@@ -46,7 +53,7 @@ impl Checker<'_> {
         }
     }
 
-    fn compose(&mut self, mut ty: TypeId, mut operands: Vec<ExprId>, span: Span) -> ExprId {
+    pub(super) fn compose(&mut self, mut ty: TypeId, mut operands: Vec<ExprId>, span: Span) -> ExprId {
         let has_objects = !ty.is_numeric() && self.program.types.traits(ty).opaque;
         let mut given = 0_u32;
         for slot in &mut operands {

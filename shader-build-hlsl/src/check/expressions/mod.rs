@@ -51,7 +51,10 @@ impl<'a> Checker<'a> {
             Written::Call(callee, arguments) => self.call(callee, arguments, span),
             Written::Assign(op, target, value) => {
                 let (target, value) = (self.expr(target), self.expr(value));
-                self.assignment(op, target, value, span)
+                let mut effects = None;
+                let target = self.split_place(target, &mut effects);
+                let assignment = self.assignment(op, target, value, span);
+                self.after(effects, assignment)
             }
             Written::Index(base, index) => self.subscript(base, index, span),
             _ => self.rarer_expr(written.kind, span),
@@ -73,8 +76,10 @@ impl<'a> Checker<'a> {
                 self.prefix(op, operand, span)
             }
             Written::Step { op, target, postfix } => {
-                let target = self.expr(target);
-                self.step(op, target, postfix, span)
+                let (target, mut effects) = (self.expr(target), None);
+                let target = self.split_place(target, &mut effects);
+                let step = self.step(op, target, postfix, span);
+                self.after(effects, step)
             }
             Written::Logical(op, left, right) => {
                 let (left, right) = (self.expr(left), self.expr(right));

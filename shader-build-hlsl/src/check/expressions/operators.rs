@@ -73,8 +73,12 @@ impl Checker<'_> {
             scalar = scalar.concrete();
         }
         let ty = TypeId::numeric(scalar, shape);
+        let own = self.type_of(left);
+        let is_within_enum = !own.is_numeric() && own == self.type_of(right) && !op.is_comparison();
         let (left, right) = (self.convert(left, ty), self.convert(right, ty));
-        self.operation(op, left, right, span)
+        let result = self.operation(op, left, right, span);
+        // Unlike C++, DXC keeps the type of an enum, so that flags can be combined.
+        if is_within_enum { self.coerce(result, own, span) } else { result }
     }
 
     /// Operates on two values of one numeric type.

@@ -95,4 +95,34 @@ impl Checker<'_> {
         !matches!(self.assignability(value), Err(ReadOnly::Value))
             && !matches!(self.node(value).kind, ExprKind::Constant(_))
     }
+
+    /// As in C++, `++a` and `a = b` can be assigned to. This gives the `a`, and adds the rest to `effects`.
+    pub(super) fn split_place(&mut self, value: ExprId, effects: &mut Option<ExprId>) -> ExprId {
+        let Some(place) = self.yielded_place(value) else { return value };
+        *effects = Some(self.after(*effects, value));
+        place
+    }
+
+    /// The place that an assignment yields, if naming it a second time does no harm.
+    pub(super) fn yielded_place(&self, value: ExprId) -> Option<ExprId> {
+        match self.node(value).kind {
+            ExprKind::Assign { target, .. } | ExprKind::Update { target, postfix: false, .. } => {
+                Some(target).filter(|&target| !self.has_effects(target))
+            }
+            ExprKind::Sequence(_, last) => self.yielded_place(last),
+            _ => None,
+        }
+    }
+
+    fn has_effects(&self, value: ExprId) -> bool {
+        use ExprKind::*;
+        let mut found = matches!(self.node(value).kind, Assign { .. } | Update { .. } | Call(..) | Intrinsic(..));
+        self.program.for_each_operand(value, &mut |operand| found = found || self.has_effects(operand));
+        found
+    }
+
+    pub(super) fn after(&mut self, effects: Option<ExprId>, value: ExprId) -> ExprId {
+        let Some(effects) = effects else { return value };
+        self.add(ExprKind::Sequence(effects, value), self.type_of(value), self.node(value).span)
+    }
 }

@@ -96,7 +96,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn named_type(&mut self, path: Path) -> Qualified {
+    pub(in crate::check) fn named_type(&mut self, path: Path) -> Qualified {
         let last = self.last_segment(path);
         let mut entity = if path.segments.len == 1 && !path.global {
             self.find_type(last, "type")
