@@ -132,7 +132,7 @@ impl Shape {
         let at = offset.unwrap_or(round_up(self.size, member.alignment));
         let misplaced = |least_alignment: u32| match member.component {
             Some(component) if member.size <= 16 => !at.is_multiple_of(component) || at % 16 + member.size > 16,
-            Some(_) => at % 16 != 0,
+            Some(_) => !at.is_multiple_of(16),
             None => !at.is_multiple_of(member.alignment.max(least_alignment)),
         };
         self.breaks_storage_rules |= member.breaks_storage_rules || offset.is_some() && misplaced(1);

@@ -1,0 +1,168 @@
+//! Entry points, as types and as values.
+
+use std::marker::PhantomData;
+
+use crate::checks::{Layouts, Length, NoPush, Push, Writes, stage};
+use crate::info::{EntryInfo, pipeline_error};
+use crate::{Module, Result};
+
+/// The two spellings of each module.
+pub mod flavor {
+    /// The SPIR-V for Vulkan drivers.
+    #[derive(Debug)]
+    pub enum Vulkan {}
+
+    /// The SPIR-V that naga reads correctly.
+    #[derive(Debug)]
+    pub enum Wgpu {}
+}
+
+/// The type of an entry point, such as the generated `VsMain`.
+pub trait Shader: 'static {
+    /// Its stage, from [`stage`].
+    type Stage;
+    /// The layouts of the sets that it uses.
+    type Used: Layouts;
+    /// The layouts of all the sets in its file.
+    type Declared: Layouts;
+    /// Its push constants.
+    type Push: Push;
+    /// The element types of its vertex buffers.
+    type Vertices;
+    /// The number of its colour targets.
+    type Targets;
+    /// A type that stands for its file.
+    type File;
+    /// Its table.
+    const INFO: &'static EntryInfo;
+}
+
+/// An entry point that has modules in the flavour `F`. A program links only the flavours that it asks for.
+pub trait Compiled<F>: Shader {
+    /// The number and little-endian words of each permutation, in order.
+    const MODULES: &'static [(u32, &'static [u8])];
+}
+
+/// A choice of defines for the shaders of `File`: the generated `Permutation`.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not the `Permutation` of this shader's file")]
+pub trait Permutation<File> {
+    /// Its number.
+    fn number(&self) -> u32;
+}
+
+/// Values for the specialization constants of `File`: the generated `Specialization`.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not the `Specialization` of this shader's file")]
+pub trait Specialization<File> {
+    /// The id and bits of each constant, a signed one extended to 64 bits.
+    fn values(&self) -> Vec<(u32, u64)>;
+}
+
+/// An entry point with the choices that a pipeline needs of it. Generated constants such as `VS_MAIN` are these.
+pub struct Entry<E> {
+    permutation: u32,
+    constants: Vec<(u32, u64)>,
+    words: Option<Vec<u32>>,
+    marker: PhantomData<fn() -> E>,
+}
+
+impl<E: Shader> Entry<E> {
+    /// The first permutation, with its constants at their defaults.
+    pub const DEFAULT: Self = Entry { permutation: 0, constants: Vec::new(), words: None, marker: PhantomData };
+
+    /// Its table.
+    pub const fn info(&self) -> &'static EntryInfo {
+        E::INFO
+    }
+
+    /// Chooses a permutation.
+    #[must_use]
+    pub fn permutation(mut self, key: impl Permutation<E::File>) -> Self {
+        self.permutation = key.number();
+        self
+    }
+
+    /// The number of the chosen permutation.
+    pub fn permutation_number(&self) -> u32 {
+        self.permutation
+    }
+
+    /// Sets the specialization constants.
+    #[must_use]
+    pub fn specialize(mut self, constants: impl Specialization<E::File>) -> Self {
+        self.constants = constants.values();
+        self
+    }
+
+    /// Replaces its code, as hot reload does. The words must have the flavour of the back end that gets them, and
+    /// come from a file with the same [`interface`](EntryInfo::interface).
+    #[must_use]
+    pub fn with_words(mut self, words: Vec<u32>) -> Self {
+        self.words = Some(words);
+        self
+    }
+
+    /// Its SPIR-V in the flavour `F`, with the chosen constants as their defaults.
+    ///
+    /// # Errors
+    /// If the chosen permutation is excluded.
+    pub fn module<F>(&self) -> Result<Module>
+    where
+        E: Compiled<F>,
+    {
+        let words = match (&self.words, E::MODULES.binary_search_by_key(&self.permutation, |&(number, _)| number)) {
+            (Some(words), _) => words.clone(),
+            (None, Ok(index)) => E::MODULES[index].1.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect(),
+            (None, Err(_)) => {
+                let problem = format!("permutation {} is excluded, or lacks this entry point", self.permutation);
+                return Err(pipeline_error(&[E::INFO], problem));
+            }
+        };
+        let mut module = Module { info: E::INFO, words };
+        module.specialize(&self.constants);
+        Ok(module)
+    }
+}
+
+impl<E> Clone for Entry<E> {
+    fn clone(&self) -> Self {
+        Entry { constants: self.constants.clone(), words: self.words.clone(), ..*self }
+    }
+}
+
+impl<E: Shader> std::fmt::Debug for Entry<E> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}, permutation {}", E::INFO, self.permutation)
+    }
+}
+
+/// The pixel shader of a pipeline that has none.
+#[derive(Debug)]
+pub enum NoPixel {}
+
+impl Shader for NoPixel {
+    type Stage = stage::Pixel;
+    type Used = ();
+    type Declared = ();
+    type Push = NoPush;
+    type Vertices = ();
+    type Targets = Length<0>;
+    type File = ();
+    const INFO: &'static EntryInfo = &EntryInfo::EMPTY;
+}
+
+/// Two stages of one pipeline, as one: it reads what the first reads and writes what the second writes.
+#[derive(Debug)]
+pub struct Then<First, Second>(PhantomData<(First, Second)>);
+
+impl<A: Shader, B: Shader> Shader for Then<A, B> {
+    type Stage = B::Stage;
+    type Used = <A::Used as Layouts>::Then<B::Used>;
+    type Declared = <A::Declared as Layouts>::Then<B::Declared>;
+    type Push = <A::Push as Push>::Or<B::Push>;
+    type Vertices = A::Vertices;
+    type Targets = B::Targets;
+    type File = ();
+    const INFO: &'static EntryInfo = A::INFO;
+}
+
+impl<const ID: u64, Input, A, B: Writes<ID, Input>> Writes<ID, Input> for Then<A, B> {}

@@ -1,0 +1,231 @@
+//! Typed handles: an API's own object, with the HLSL type that it can stand for.
+
+mod buffer;
+mod texture;
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+pub use buffer::*;
+pub use texture::*;
+
+use crate::checks::{Length, SameLength};
+
+/// A graphics API, as the types of its objects.
+pub trait Backend: Sized + Debug + 'static {
+    /// A buffer.
+    type Buffer: Clone + Debug + PartialEq;
+    /// A view of a texture.
+    type Texture: Clone + Debug + PartialEq;
+    /// A view of a buffer as texels.
+    type TexelBuffer: Clone + Debug + PartialEq;
+    /// A sampler.
+    type Sampler: Clone + Debug + PartialEq;
+    /// A top-level acceleration structure.
+    type AccelerationStructure: Clone + Debug;
+    /// A bind group or descriptor set.
+    type Group: Clone + Debug;
+}
+
+/// One handle without its HLSL type.
+#[derive(Debug)]
+#[allow(missing_docs, reason = "each variant is the handle of the same name")]
+pub enum Resource<'a, B: Backend> {
+    Uniform(&'a BufferRange<B>),
+    Buffer(&'a BufferRange<B>),
+    Texture(&'a B::Texture),
+    StorageTexture(&'a B::Texture),
+    TexelBuffer(&'a B::TexelBuffer),
+    StorageTexelBuffer(&'a B::TexelBuffer),
+    Sampler(&'a B::Sampler),
+    Combined(&'a B::Texture, &'a B::Sampler),
+    AccelerationStructure(&'a B::AccelerationStructure),
+    Placeholder,
+}
+
+/// The value of a field of a space: one handle or several.
+pub trait Resources<B: Backend> {
+    /// How many handles it holds.
+    fn count(&self) -> usize {
+        1
+    }
+
+    /// One of them.
+    fn resource(&self, index: usize) -> Resource<'_, B>;
+}
+
+/// Whether two fields hold the same objects, or either is a placeholder.
+#[cfg(any(feature = "ash", feature = "wgpu"))]
+fn same_resources<B: Backend>(first: &dyn Resources<B>, second: &dyn Resources<B>) -> bool {
+    use Resource::*;
+    let same = |index| match (first.resource(index), second.resource(index)) {
+        (Uniform(a), Uniform(b)) | (Buffer(a), Buffer(b)) => (&a.buffer, a.offset) == (&b.buffer, b.offset),
+        (Texture(a), Texture(b)) | (StorageTexture(a), StorageTexture(b)) | (Combined(a, _), Combined(b, _)) => a == b,
+        (TexelBuffer(a), TexelBuffer(b)) | (StorageTexelBuffer(a), StorageTexelBuffer(b)) => a == b,
+        (Sampler(a), Sampler(b)) => a == b,
+        _ => true,
+    };
+    (0..first.count().min(second.count())).all(same)
+}
+
+#[cfg(any(feature = "ash", feature = "wgpu"))]
+impl crate::info::GroupBinding {
+    /// The value that `fields` give this binding, if it fits `capacity`.
+    #[inline]
+    pub(crate) fn value<'a, B: Backend>(
+        &self,
+        fields: &[&'a dyn Resources<B>],
+        capacity: u32,
+    ) -> crate::Result<(&'a dyn Resources<B>, usize)> {
+        let mut value = fields[self.field];
+        if let Some(twin) = self.twin.map(|twin| fields[twin]) {
+            if !same_resources(value, twin) {
+                return Err(self.info.error("both stages declare it on one binding, but were given different resources"));
+            } else if value.count() == 0 || matches!(value.resource(0), Resource::Placeholder) {
+                value = twin;
+            }
+        }
+        let count = if self.info.count == crate::info::Count::One { 1 } else { value.count() };
+        if count > capacity as usize {
+            let problem = format!("it was given {count} resources, but its capacity is {capacity}; see `Capacities`");
+            return Err(self.info.error(problem));
+        }
+        Ok((value, count))
+    }
+}
+
+/// A type that HLSL can declare: a handle, or a fixed array of handles.
+pub trait Slot {
+    /// The API that it belongs to.
+    type Backend: Backend;
+}
+
+/// A value that can be bound where the shader declares `S`.
+#[diagnostic::on_unimplemented(
+    message = "the shader declares `{S}` here, but was given `{Self}`",
+    label = "not the kind of resource that the shader declares",
+    note = "to leave a resource out, give `&Placeholder`"
+)]
+pub trait Binds<S: Slot>: Resources<S::Backend> {}
+
+/// Stands in for any resource that the pipelines to come do not use.
+///
+/// wgpu gets a small zeroed object. Vulkan's descriptor is left unwritten.
+#[derive(Clone, Copy, Debug)]
+pub struct Placeholder;
+
+impl<B: Backend> Resources<B> for Placeholder {
+    fn resource(&self, _: usize) -> Resource<'_, B> {
+        Resource::Placeholder
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Slot> Binds<S> for Placeholder {}
+
+impl<B: Backend, H: Resources<B> + ?Sized> Resources<B> for &H {
+    fn count(&self) -> usize {
+        (**self).count()
+    }
+
+    fn resource(&self, index: usize) -> Resource<'_, B> {
+        (**self).resource(index)
+    }
+}
+
+impl<S: Slot, H: Binds<S> + ?Sized> Binds<S> for &H {}
+
+impl<B: Backend, H: Resources<B>> Resources<B> for [H] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn resource(&self, index: usize) -> Resource<'_, B> {
+        self[index].resource(0)
+    }
+}
+
+impl<B: Backend, H: Resources<B>, const N: usize> Resources<B> for [H; N] {
+    fn count(&self) -> usize {
+        N
+    }
+
+    fn resource(&self, index: usize) -> Resource<'_, B> {
+        self[index].resource(0)
+    }
+}
+
+impl<S: Slot, const N: usize> Slot for [S; N] {
+    type Backend = S::Backend;
+}
+
+impl<S: Slot, H: Binds<S>, const GIVEN: usize, const DECLARED: usize> Binds<[S; DECLARED]> for [H; GIVEN] where
+    Length<GIVEN>: SameLength<GIVEN, DECLARED>
+{
+}
+
+/// Any one handle. Descriptor heaps take these, and so does a binding that HLSL declares under several types.
+///
+/// Its kind is checked when it is bound.
+pub struct AnyResource<B: Backend>(Arc<dyn Resources<B> + Send + Sync>);
+
+impl<B: Backend> AnyResource<B> {
+    /// Forgets the type of `handle`.
+    pub fn new(handle: impl Resources<B> + Send + Sync + 'static) -> Self {
+        AnyResource(Arc::new(handle))
+    }
+}
+
+impl<B: Backend> Clone for AnyResource<B> {
+    fn clone(&self) -> Self {
+        AnyResource(self.0.clone())
+    }
+}
+
+impl<B: Backend> Debug for AnyResource<B> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.resource(0).fmt(formatter)
+    }
+}
+
+impl<B: Backend> Resources<B> for AnyResource<B> {
+    fn resource(&self, _: usize) -> Resource<'_, B> {
+        self.0.resource(0)
+    }
+}
+
+impl<B: Backend> Slot for AnyResource<B> {
+    type Backend = B;
+}
+
+impl<B: Backend> Binds<Self> for AnyResource<B> {}
+
+/// Implements what every handle has. Deriving would ask the same of its marker types.
+macro_rules! handle {
+    ($handle:ident<B $(, $marker:ident)*> { $($field:ident),* }, |$this:ident| $resource:expr) => {
+        impl<B: Backend $(, $marker)*> Clone for $handle<B $(, $marker)*> {
+            fn clone(&self) -> Self {
+                $handle { $($field: self.$field.clone(),)* marker: PhantomData }
+            }
+        }
+
+        impl<B: Backend $(, $marker)*> std::fmt::Debug for $handle<B $(, $marker)*> {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.debug_struct(stringify!($handle))$(.field(stringify!($field), &self.$field))*.finish()
+            }
+        }
+
+        impl<B: Backend $(, $marker)*> Slot for $handle<B $(, $marker)*> {
+            type Backend = B;
+        }
+
+        impl<B: Backend $(, $marker)*> Resources<B> for $handle<B $(, $marker)*> {
+            #[inline]
+            fn resource(&self, _: usize) -> Resource<'_, B> {
+                let $this = self;
+                $resource
+            }
+        }
+    };
+}
+use handle;
