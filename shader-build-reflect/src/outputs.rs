@@ -25,7 +25,7 @@ use serde_json::{Value, json};
 
 pub use hash::ContentHash;
 pub use record::{Math, Modules, Record, Variant};
-pub use usage::{SetUsage, fill_usage};
+pub use usage::{SetUsage, fill_usage, pack as usage_bits};
 
 use crate::Reflection;
 

@@ -2,7 +2,6 @@
 
 pub use core::convert::AsRef;
 pub use core::default::Default;
-pub use core::mem::size_of;
 pub use core::option::Option::{self, None, Some};
 pub use std::vec::Vec;
 
@@ -17,6 +16,21 @@ pub use crate::*;
 /// Compiles only if `T` is `Pod`, and gives its size.
 pub const fn pod_size<T: Pod>() -> usize {
     size_of::<T>()
+}
+
+/// Backs a generated `Pod` impl: the `repr(C)` struct `T` has no bytes but those of its fields, which are `Pod`.
+pub const fn assert_no_padding<T: Data>(mut field_sizes: &[usize]) {
+    let mut total = 0;
+    while let [size, rest @ ..] = field_sizes {
+        (total, field_sizes) = (total + *size, rest);
+    }
+    assert!(total == size_of::<T>() && total == T::SIZE, "the struct does not have the layout that HLSL gives it");
+}
+
+/// Turns the fields of a space into trait objects.
+#[inline]
+pub fn fields<B: Backend, const N: usize>(fields: [&dyn Resources<B>; N]) -> [&dyn Resources<B>; N] {
+    fields
 }
 
 /// Whether the `math` option may name glam.

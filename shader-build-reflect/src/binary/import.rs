@@ -148,7 +148,7 @@ impl Importer<'_, '_> {
             _ => fail!("the image %{} has a dimension that Vulkan lacks", variable.id),
         };
         let format = ImageFormat::from_u32(image.word(7)?).filter(|&format| format != ImageFormat::Unknown);
-        let format = format.map(|format| format!("{format:?}").to_ascii_lowercase());
+        let format = format.map(|format| format!("{format:?}").to_ascii_lowercase().replace("r11fg11f", "r11g11"));
         Ok(Texture {
             dimension,
             arrayed: image.word(4)? == 1,

@@ -106,7 +106,7 @@ fn stage_variables(
     let (mut next, mut found) = (module.number(variable.id, WHOLE, Decoration::Location), Vec::new());
     for ((id, member), ty) in parts {
         let Some(location) = module.number(id, member, Decoration::Location).or(next) else { continue };
-        let ty = types.plain(ty)?;
+        let ty = by_location(types.plain(ty)?);
         next = Some(location.saturating_add(location_count(&ty)));
         let name = module.name(id, member).unwrap_or_else(|| format!("location{location}"));
         // DXC names a variable for its semantic. Without one, variables meet by location.
@@ -127,10 +127,20 @@ fn stage_variables(
     Ok(found)
 }
 
+/// The model gives a matrix one location for each row, as HLSL does. One that has columns there becomes an array.
+fn by_location(ty: Type) -> Type {
+    match ty {
+        Type::Array(element, length) => Type::Array(Box::new(by_location(*element)), length),
+        Type::Matrix { scalar, rows, columns, row_major: false } => {
+            Type::Array(Box::new(Type::Vector(scalar, rows)), columns)
+        }
+        other => other,
+    }
+}
+
 fn location_count(ty: &Type) -> u32 {
     match ty {
         Type::Array(element, length) => location_count(element).saturating_mul(*length),
-        Type::Matrix { columns, row_major: false, .. } => *columns,
         Type::Matrix { rows, .. } => *rows,
         _ => 1,
     }

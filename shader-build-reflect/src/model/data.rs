@@ -1,6 +1,6 @@
 //! Plain data: types, their places in buffers, and constants.
 
-use super::Position;
+use super::{Position, Reflection};
 
 /// A scalar type as memory holds it: without 16-bit types, `half` and `min16float` are `Float32`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,6 +88,29 @@ impl Type {
             ty = element;
         }
         lengths
+    }
+}
+
+impl Reflection {
+    /// The size of a value's structured form, if its arrays and matrices have no padding and are not transposed.
+    pub fn tight_size(&self, ty: &Type, placement: &Placement) -> Option<u32> {
+        let mut size = match *ty.innermost() {
+            Type::Scalar(scalar) => scalar.size(),
+            Type::Vector(scalar, length) => scalar.size() * length,
+            Type::Matrix { scalar, rows, columns, row_major: false }
+                if placement.matrix_stride == scalar.size() * rows =>
+            {
+                placement.matrix_stride * columns
+            }
+            Type::Struct(index) => self.structs[index].structured_size,
+            Type::Enum(index) => self.enums[index].scalar.size(),
+            Type::Pointer(_) => 8,
+            Type::Matrix { .. } | Type::Array(..) => return None,
+        };
+        for (&length, &stride) in ty.array_lengths().iter().zip(&placement.array_strides).rev() {
+            size = size.checked_mul(length).filter(|_| stride == size)?;
+        }
+        Some(size)
     }
 }
 

@@ -55,7 +55,8 @@ fn flags(usage: &mut Usage) -> [&mut bool; 6] {
     [read, written, atomic, sampled, compared, non_uniform]
 }
 
-fn pack(usage: &Usage) -> u32 {
+/// A use as one word: a bit for each stage, then one for each flag from bit 16 on. The runtime's tables hold these.
+pub fn pack(usage: &Usage) -> u32 {
     let stages = usage.stages.iter().fold(0, |bits, &stage| bits | 1 << stage as u32);
     let mut usage = usage.clone();
     flags(&mut usage).iter().zip(FIRST_FLAG..).fold(stages, |bits, (flag, at)| bits | u32::from(**flag) << at)

@@ -135,7 +135,7 @@ impl<F, P, L: Belongs<F, P>, Rest: Belong<F, P>> Belong<F, P> for (L, Rest) {}
 pub trait Belongs<Front, Pixel> {}
 
 /// Every layout that a pipeline knows, those that it uses first.
-type Known<F, P> = <<<F as Shader>::Used as Layouts>::Then<<P as Shader>::Used> as Layouts>::Then<
+pub(crate) type Known<F, P> = <<<F as Shader>::Used as Layouts>::Then<<P as Shader>::Used> as Layouts>::Then<
     <<P as Shader>::Declared as Layouts>::Then<<F as Shader>::Declared>,
 >;
 

@@ -105,14 +105,16 @@ pub enum Bytes {}
 /// A run of `T` in their structured form: a structured, vertex or index buffer, or a range of one.
 pub struct Buffer<B: Backend, T, A = ReadOnly> {
     pub(crate) range: BufferRange<B>,
+    /// Whether the bytes between its end and the next whole word are padding, which a write may cover.
+    pub(crate) padded: bool,
     marker: PhantomData<fn() -> (T, A)>,
 }
-handle!(Buffer<B, T, A> { range }, |buffer| Resource::Buffer(&buffer.range));
+handle!(Buffer<B, T, A> { range, padded }, |buffer| Resource::Buffer(&buffer.range));
 
 impl<B: Backend, T, A> Buffer<B, T, A> {
     /// A handle for a range of bytes. Nothing is checked.
     pub fn from_range(range: BufferRange<B>) -> Self {
-        Buffer { range, marker: PhantomData }
+        Buffer { range, padded: false, marker: PhantomData }
     }
 
     /// The API's buffer.

@@ -80,7 +80,9 @@ impl crate::info::GroupBinding {
         let mut value = fields[self.field];
         if let Some(twin) = self.twin.map(|twin| fields[twin]) {
             if !same_resources(value, twin) {
-                return Err(self.info.error("both stages declare it on one binding, but were given different resources"));
+                return Err(self
+                    .info
+                    .error("both stages declare it on one binding, but were given different resources"));
             } else if value.count() == 0 || matches!(value.resource(0), Resource::Placeholder) {
                 value = twin;
             }
@@ -229,3 +231,30 @@ macro_rules! handle {
     };
 }
 use handle;
+
+/// Names the handles of one back end.
+#[cfg(any(feature = "ash", feature = "wgpu"))]
+macro_rules! aliases {
+    ($api:ty) => {
+        /// A constant buffer of `T`.
+        pub type Uniform<T> = crate::Uniform<$api, T>;
+        /// A buffer of `T` that shaders may read.
+        pub type Storage<T> = crate::Buffer<$api, T, ReadOnly>;
+        /// A buffer of `T` that shaders may read and write.
+        pub type StorageMut<T> = crate::Buffer<$api, T, ReadWrite>;
+        /// A buffer of vertices or indices.
+        pub type DrawBuffer<T> = crate::Buffer<$api, T, DrawOnly>;
+        /// A texture that shaders read.
+        pub type Texture<D = dim::D2, S = f32> = crate::Texture<$api, D, S>;
+        /// A texture that shaders may write.
+        pub type StorageTexture<D = dim::D2, S = f32> = crate::StorageTexture<$api, D, S>;
+        /// `SamplerState`.
+        pub type Sampler = crate::Sampler<$api>;
+        /// `SamplerComparisonState`.
+        pub type ComparisonSampler = crate::ComparisonSampler<$api>;
+        /// A group with the layout `L`.
+        pub type BindGroup<L> = crate::BindGroup<$api, L>;
+    };
+}
+#[cfg(any(feature = "ash", feature = "wgpu"))]
+pub(crate) use aliases;

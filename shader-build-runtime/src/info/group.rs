@@ -62,7 +62,8 @@ impl GroupInfo {
         let Some(pixel) = self.pixel else { return Some(GroupBinding { info: front[field], field, twin: None }) };
         let in_front = field < front.len();
         let mut info = if in_front { front[field] } else { pixel.bindings[field - front.len()] };
-        let (Some(first), Some(second)) = (position_of(self.front, info.binding), position_of(pixel, info.binding)) else {
+        let (Some(first), Some(second)) = (position_of(self.front, info.binding), position_of(pixel, info.binding))
+        else {
             return Some(GroupBinding { info, field, twin: None });
         };
         let same = front[first].fingerprint == pixel.bindings[second].fingerprint;
@@ -77,7 +78,8 @@ impl GroupInfo {
 
     /// Its bindings, in order of number.
     pub fn bindings(&self) -> Vec<GroupBinding> {
-        let mut bindings: Vec<GroupBinding> = (0..self.field_count()).filter_map(|field| self.binding_of(field)).collect();
+        let mut bindings: Vec<GroupBinding> =
+            (0..self.field_count()).filter_map(|field| self.binding_of(field)).collect();
         bindings.sort_by_key(|binding| binding.info.binding);
         bindings
     }

@@ -52,13 +52,14 @@ impl BindingInfo {
     }
 
     /// Whether both claim one binding number or one register, and are not the same declaration.
-    pub(crate) const fn overlaps(&self, other: &BindingInfo) -> bool {
+    pub const fn overlaps(&self, other: &BindingInfo) -> bool {
         if self.binding == other.binding {
             return self.fingerprint != other.fingerprint;
         }
         match (self.register, other.register) {
             (Some((class, first, space)), Some((other_class, other_first, other_space))) => {
-                let (lower, gap) = if first < other_first { (self, other_first - first) } else { (other, first - other_first) };
+                let (lower, gap) =
+                    if first < other_first { (self, other_first - first) } else { (other, first - other_first) };
                 let reaches = match lower.count {
                     Count::One => false,
                     Count::Fixed(length) => gap < length,

@@ -26,7 +26,9 @@ pub fn link(previous: &mut Module, next: &mut Module) -> Result<()> {
         let written = previous.info.outputs.iter().find(|output| output.semantic == semantic);
         let to = written.ok_or_else(|| error(format!("`{semantic}` is read but not written")))?.location;
         if continues && moves.last().is_some_and(|&(_, before)| before + 1 != to) {
-            return Err(error(format!("`{semantic}` is read as part of an array, but is not written next to the rest")));
+            return Err(error(format!(
+                "`{semantic}` is read as part of an array, but is not written next to the rest"
+            )));
         }
         moves.push((location, to));
     }
@@ -58,7 +60,8 @@ fn copy_interpolation(previous: &mut Module, pixel: &Module, pairs: &[(&Located,
     let (mut words, mut copied) = (Vec::with_capacity(previous.words.len()), 0);
     for instruction in previous.declarations().filter(|instruction| instruction.opcode == code::DECORATE) {
         let end = instruction.at + 1 + instruction.operands.len();
-        let Some((output, input)) = pairs.iter().find(|(output, _)| instruction.operands.first() == Some(&output.id)) else {
+        let Some((output, input)) = pairs.iter().find(|(output, _)| instruction.operands.first() == Some(&output.id))
+        else {
             continue;
         };
         let replaced = interpolation(&instruction).is_some();

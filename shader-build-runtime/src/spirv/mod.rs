@@ -11,6 +11,7 @@ const HEADER_WORDS: usize = 5;
 /// The opcodes and enumerants that the edits need, from the SPIR-V specification.
 mod code {
     pub const ENTRY_POINT: u32 = 15;
+    pub const EXECUTION_MODE: u32 = 16;
     pub const CONSTANT: u32 = 43;
     pub const SPEC_CONSTANT_TRUE: u32 = 48;
     pub const SPEC_CONSTANT_FALSE: u32 = 49;
@@ -31,6 +32,7 @@ mod code {
     pub const INTERPOLATION: [u32; 4] = [13, 14, 16, 17];
 
     pub const WORKGROUP_SIZE: u32 = 25;
+    pub const LOCAL_SIZE: u32 = 17;
     pub const LOCAL_SIZE_ID: u32 = 38;
 }
 
@@ -101,26 +103,34 @@ impl Module {
         }
     }
 
-    /// The size of a thread group, which specialization constants may have changed.
+    /// The size of a thread group, which a permutation or specialization constants may have changed.
     pub fn thread_group_size(&self) -> [u32; 3] {
-        let built_ins = self.decorated(code::BUILT_IN);
-        let ids = self.declarations().filter_map(|instruction| match (instruction.opcode, instruction.operands) {
-            (code::EXECUTION_MODE_ID, &[function, code::LOCAL_SIZE_ID, x, y, z]) => {
-                self.entry_point().is_some_and(|(own, _)| own == function).then_some([x, y, z])
-            }
-            (code::SPEC_CONSTANT_COMPOSITE, &[_, id, x, y, z]) => {
-                built_ins.contains(&(id, code::WORKGROUP_SIZE)).then_some([x, y, z])
-            }
-            _ => None,
-        });
-        let Some(ids) = ids.last() else { return self.info.thread_group_size };
+        let (built_ins, own) = (self.decorated(code::BUILT_IN), self.entry_point().map(|(function, _)| function));
+        let mut size = self.info.thread_group_size;
         let value = |id: u32| {
             self.declarations().find_map(|instruction| match (instruction.opcode, instruction.operands) {
                 (code::CONSTANT | code::SPEC_CONSTANT, &[_, result, value]) if result == id => Some(value),
                 _ => None,
             })
         };
-        [0, 1, 2].map(|axis| value(ids[axis]).unwrap_or(self.info.thread_group_size[axis]))
+        for instruction in self.declarations() {
+            let values = match (instruction.opcode, instruction.operands) {
+                (code::EXECUTION_MODE, &[function, code::LOCAL_SIZE, x, y, z]) if Some(function) == own => {
+                    [x, y, z].map(Some)
+                }
+                (code::EXECUTION_MODE_ID, &[function, code::LOCAL_SIZE_ID, x, y, z]) if Some(function) == own => {
+                    [x, y, z].map(value)
+                }
+                (code::SPEC_CONSTANT_COMPOSITE, &[_, id, x, y, z])
+                    if built_ins.contains(&(id, code::WORKGROUP_SIZE)) =>
+                {
+                    [x, y, z].map(value)
+                }
+                _ => continue,
+            };
+            size = [0, 1, 2].map(|axis| values[axis].unwrap_or(size[axis]));
+        }
+        size
     }
 
     /// The function and interface of its entry point. An imported module may have several.

@@ -1,0 +1,314 @@
+//! Building graphics pipelines.
+
+use std::marker::PhantomData;
+
+use ash::vk;
+
+use super::pipeline::{Common, common_setters, kind};
+use super::{Gpu, Pipeline};
+use crate::checks::{Follows, IsStage, PrecedesGeometry, TakesTargets, late, stage};
+use crate::flavor::Vulkan;
+use crate::info::EntryInfo;
+use crate::{Compiled, Entry, NoPixel, Result, Shader, Then};
+
+/// The targets of a pixel shader that writes no colour.
+pub const NO_TARGETS: [vk::Format; 0] = [];
+
+/// A viewport over `extent` in which Y points up, as in Direct3D and wgpu. Shaders never flip it themselves.
+pub fn viewport(extent: vk::Extent2D) -> vk::Viewport {
+    let (width, height) = (extent.width as f32, extent.height as f32);
+    vk::Viewport { x: 0.0, y: height, width, height: -height, min_depth: 0.0, max_depth: 1.0 }
+}
+
+/// A colour attachment. A format alone means no blending.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Target {
+    /// Its format, which only dynamic rendering reads.
+    pub format: vk::Format,
+    /// Its blending and write mask.
+    pub blend: vk::PipelineColorBlendAttachmentState,
+}
+
+impl From<vk::Format> for Target {
+    fn from(format: vk::Format) -> Target {
+        let blend = vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA);
+        Target { format, blend }
+    }
+}
+
+#[derive(Debug, Default)]
+struct State<'a> {
+    targets: Vec<Target>,
+    input_assembly: vk::PipelineInputAssemblyStateCreateInfo<'a>,
+    patch_points: u32,
+    rasterization: vk::PipelineRasterizationStateCreateInfo<'a>,
+    multisample: vk::PipelineMultisampleStateCreateInfo<'a>,
+    depth_format: vk::Format,
+    depth_stencil: vk::PipelineDepthStencilStateCreateInfo<'a>,
+    dynamic: Vec<vk::DynamicState>,
+    render_pass: Option<(vk::RenderPass, u32)>,
+    view_mask: u32,
+}
+
+impl State<'_> {
+    fn set_target(&mut self, location: u32, target: Target) {
+        let location = location.min(64) as usize;
+        self.targets.resize(self.targets.len().max(location + 1), Target::default());
+        self.targets[location] = target;
+    }
+}
+
+/// A graphics pipeline that is being described.
+///
+/// By default it draws filled triangle lists with dynamic rendering, a dynamic viewport and scissor, counter-clockwise
+/// front faces, no culling, no depth and one sample.
+#[derive(Debug)]
+#[must_use = "`build` makes the pipeline"]
+pub struct GraphicsBuilder<'a, K, F, P = NoPixel> {
+    common: Common,
+    state: State<'a>,
+    marker: PhantomData<fn(K, F, P)>,
+}
+
+impl Gpu {
+    /// Starts a pipeline with a vertex shader.
+    pub fn render_pipeline<'a, V>(&self, vertex: Entry<V>) -> GraphicsBuilder<'a, kind::Render, V>
+    where
+        V: Compiled<Vulkan, Stage: IsStage<stage::Vertex, V>>,
+    {
+        GraphicsBuilder::new(self, &vertex)
+    }
+
+    /// Starts a pipeline with a mesh shader.
+    pub fn mesh_pipeline<'a, M>(&self, mesh: Entry<M>) -> GraphicsBuilder<'a, kind::Mesh, M>
+    where
+        M: Compiled<Vulkan, Stage: IsStage<stage::Mesh, M>>,
+    {
+        GraphicsBuilder::new(self, &mesh)
+    }
+}
+
+impl<'a, K, F: Shader> GraphicsBuilder<'a, K, F> {
+    fn new(gpu: &Gpu, first: &Entry<F>) -> Self
+    where
+        F: Compiled<Vulkan>,
+    {
+        let mut state =
+            State { dynamic: vec![vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR], ..State::default() };
+        state.input_assembly.topology = vk::PrimitiveTopology::TRIANGLE_LIST;
+        state.rasterization.line_width = 1.0;
+        state.multisample.rasterization_samples = vk::SampleCountFlags::TYPE_1;
+        GraphicsBuilder { common: Common::new(gpu, first.module()), state, marker: PhantomData }
+    }
+
+    fn with<E: Compiled<Vulkan>, Front, Pixel>(mut self, entry: &Entry<E>) -> GraphicsBuilder<'a, K, Front, Pixel> {
+        self.common.modules.push(entry.module());
+        GraphicsBuilder { common: self.common, state: self.state, marker: PhantomData }
+    }
+
+    /// Adds the pixel shader, with a format or a [`Target`] for each `SV_Target` that it writes, in order.
+    pub fn pixel<P, const N: usize>(
+        mut self,
+        pixel: Entry<P>,
+        targets: [impl Into<Target>; N],
+    ) -> GraphicsBuilder<'a, K, F, P>
+    where
+        P: Compiled<Vulkan, Stage: IsStage<stage::Pixel, P>, Targets: TakesTargets<N, P>> + Follows<F>,
+    {
+        const { late::agree(F::INFO, P::INFO) };
+        P::INFO
+            .targets
+            .iter()
+            .zip(targets)
+            .for_each(|(&location, target)| self.state.set_target(location, target.into()));
+        self.with(&pixel)
+    }
+}
+
+/// A vertex shader with its hull and domain shaders.
+type Tessellated<V, H, D> = Then<Then<V, H>, D>;
+
+impl<'a, F: Shader> GraphicsBuilder<'a, kind::Render, F> {
+    /// Adds the hull and domain shaders, and draws patches of `points` vertices.
+    pub fn tessellation<H, D>(
+        mut self,
+        hull: Entry<H>,
+        domain: Entry<D>,
+        points: u32,
+    ) -> GraphicsBuilder<'a, kind::Render, Tessellated<F, H, D>>
+    where
+        F::Stage: IsStage<stage::Vertex, F>,
+        H: Compiled<Vulkan, Stage: IsStage<stage::Hull, H>> + Follows<F>,
+        D: Compiled<Vulkan, Stage: IsStage<stage::Domain, D>> + Follows<H>,
+    {
+        (self.state.input_assembly.topology, self.state.patch_points) = (vk::PrimitiveTopology::PATCH_LIST, points);
+        self.common.modules.push(hull.module());
+        self.with(&domain)
+    }
+
+    /// Adds the geometry shader.
+    pub fn geometry<G>(self, geometry: Entry<G>) -> GraphicsBuilder<'a, kind::Render, Then<F, G>>
+    where
+        F::Stage: PrecedesGeometry,
+        G: Compiled<Vulkan, Stage: IsStage<stage::Geometry, G>> + Follows<F>,
+    {
+        self.with(&geometry)
+    }
+}
+
+impl<'a, M: Compiled<Vulkan>> GraphicsBuilder<'a, kind::Mesh, M> {
+    /// Puts an amplification shader before the mesh shader.
+    pub fn amplification<A>(self, amplification: Entry<A>) -> GraphicsBuilder<'a, kind::Mesh, Then<A, M>>
+    where
+        A: Compiled<Vulkan, Stage: IsStage<stage::Amplification, A>>,
+    {
+        let mut builder = self.with(&amplification);
+        builder.common.modules.rotate_right(1);
+        builder
+    }
+}
+
+impl<'a, K, F: Shader, P: Shader> GraphicsBuilder<'a, K, F, P> {
+    common_setters!();
+
+    /// Describes an attachment that the pixel shader does not write.
+    pub fn unwritten_target(mut self, location: u32, format: vk::Format) -> Self {
+        self.state.set_target(location, Target { format, ..Target::default() });
+        self
+    }
+
+    /// Tests depth with `LESS`, and writes it, in an attachment of this format.
+    pub fn depth(self, format: vk::Format) -> Self {
+        let state = vk::PipelineDepthStencilStateCreateInfo::default().depth_test_enable(true).depth_write_enable(true);
+        self.depth_stencil(format, state.depth_compare_op(vk::CompareOp::LESS))
+    }
+
+    /// Sets the depth and stencil state, for an attachment of this format.
+    pub fn depth_stencil(mut self, format: vk::Format, state: vk::PipelineDepthStencilStateCreateInfo<'a>) -> Self {
+        (self.state.depth_format, self.state.depth_stencil) = (format, state);
+        self
+    }
+
+    /// Sets the topology and primitive restart.
+    pub fn input_assembly(mut self, state: vk::PipelineInputAssemblyStateCreateInfo<'a>) -> Self {
+        self.state.input_assembly = state;
+        self
+    }
+
+    /// Changes culling, depth bias and the rest of the rasterization state.
+    pub fn rasterization(
+        mut self,
+        change: impl FnOnce(vk::PipelineRasterizationStateCreateInfo<'a>) -> vk::PipelineRasterizationStateCreateInfo<'a>,
+    ) -> Self {
+        self.state.rasterization = change(self.state.rasterization);
+        self
+    }
+
+    /// Sets the multisample state.
+    pub fn multisample(mut self, state: vk::PipelineMultisampleStateCreateInfo<'a>) -> Self {
+        self.state.multisample = state;
+        self
+    }
+
+    /// Makes more of the state dynamic.
+    pub fn dynamic(mut self, states: &[vk::DynamicState]) -> Self {
+        let new: Vec<_> = states.iter().filter(|state| !self.state.dynamic.contains(state)).collect();
+        self.state.dynamic.extend(new);
+        self
+    }
+
+    /// Draws in a subpass of a render pass instead of with dynamic rendering.
+    pub fn render_pass(mut self, render_pass: vk::RenderPass, subpass: u32) -> Self {
+        self.state.render_pass = Some((render_pass, subpass));
+        self
+    }
+
+    /// Draws into the layers that `mask` has bits for, with dynamic rendering.
+    pub fn multiview(mut self, mask: u32) -> Self {
+        self.state.view_mask = mask;
+        self
+    }
+
+    /// Makes the pipeline.
+    ///
+    /// # Safety
+    /// What was given to the builder must be valid for `vkCreateGraphicsPipelines`.
+    pub unsafe fn build(self) -> Result<Pipeline<K, F, P>> {
+        let (gpu, cache) = (self.common.gpu.clone(), self.common.cache);
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.build_with(|info| {
+                gpu.device()
+                    .create_graphics_pipelines(cache, &[info], None)
+                    .map_err(|(_, code)| code)
+                    .map(|made| made[0])
+            })
+        }
+    }
+
+    /// Lets `create` change or extend the finished description, and make the pipeline of it.
+    ///
+    /// # Safety
+    /// As for [`build`](Self::build). `create` must return a new pipeline with the stages and layout that it is given.
+    pub unsafe fn build_with(
+        self,
+        create: impl FnOnce(vk::GraphicsPipelineCreateInfo<'_>) -> ash::prelude::VkResult<vk::Pipeline>,
+    ) -> Result<Pipeline<K, F, P>> {
+        let (state, flags) = (&self.state, self.common.flags);
+        let (bindings, attributes) = vertex_input(F::INFO);
+        let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&bindings)
+            .vertex_attribute_descriptions(&attributes);
+        let tessellation = vk::PipelineTessellationStateCreateInfo::default().patch_control_points(state.patch_points);
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let (formats, blends): (Vec<_>, Vec<_>) =
+            state.targets.iter().map(|target| (target.format, target.blend)).unzip();
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&state.dynamic);
+
+        let mut rendering =
+            vk::PipelineRenderingCreateInfo::default().view_mask(state.view_mask).color_attachment_formats(&formats);
+        if state.depth_format != vk::Format::S8_UINT {
+            rendering.depth_attachment_format = state.depth_format;
+        }
+        if state.depth_stencil.stencil_test_enable == vk::TRUE {
+            rendering.stencil_attachment_format = state.depth_format;
+        }
+        let describe = |stages: &[vk::PipelineShaderStageCreateInfo<'_>], layout| {
+            let info = vk::GraphicsPipelineCreateInfo::default()
+                .flags(flags)
+                .stages(stages)
+                .layout(layout)
+                .vertex_input_state(&vertex_input)
+                .input_assembly_state(&state.input_assembly)
+                .viewport_state(&viewport)
+                .rasterization_state(&state.rasterization)
+                .multisample_state(&state.multisample)
+                .depth_stencil_state(&state.depth_stencil)
+                .color_blend_state(&blend)
+                .dynamic_state(&dynamic);
+            let info = if state.patch_points > 0 { info.tessellation_state(&tessellation) } else { info };
+            let info = match state.render_pass {
+                Some((render_pass, subpass)) => info.render_pass(render_pass).subpass(subpass),
+                None => info.push_next(&mut rendering),
+            };
+            create(info).map(|pipeline| vec![pipeline]).map_err(|code| (Vec::new(), code))
+        };
+        // SAFETY: the caller's promise.
+        unsafe { self.common.build(true, describe) }
+    }
+}
+
+fn vertex_input(
+    shader: &EntryInfo,
+) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
+    let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
+    for (binding, buffer) in (0..).zip(shader.vertex_buffers) {
+        let input_rate = if buffer.per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX };
+        bindings.push(vk::VertexInputBindingDescription { binding, stride: buffer.stride, input_rate });
+        attributes.extend(buffer.attributes.iter().map(|&(location, offset, format)| {
+            vk::VertexInputAttributeDescription { location, binding, format: format.to_vulkan(), offset }
+        }));
+    }
+    (bindings, attributes)
+}

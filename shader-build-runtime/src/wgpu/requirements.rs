@@ -1,0 +1,261 @@
+//! The features and limits that shaders need.
+
+use wgpu::{BindingType, BufferBindingType, Features, Limits, ShaderStages, StorageTextureAccess, TextureFormat};
+
+use super::Gpu;
+use super::layout::{Slot, slots};
+use crate::info::{EntryInfo, GroupInfo, Stage, Usage};
+use crate::{Capacities, Compiled, Entry, Error, Result, flavor};
+
+/// Features that a module may turn out to need, or that spare work, and that cost nothing to ask for.
+const WELCOME: Features = Features::PARTIALLY_BOUND_BINDING_ARRAY
+    .union(Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING)
+    .union(Features::SHADER_EARLY_DEPTH_TEST)
+    .union(Features::SUBGROUP_BARRIER)
+    .union(Features::MEMORY_DECORATION_COHERENT)
+    .union(Features::MEMORY_DECORATION_VOLATILE)
+    .union(Features::FLOAT32_FILTERABLE);
+
+/// What a set of shaders needs of a device.
+///
+/// ```text
+/// let needs = Requirements::new().with(&scene::VS_MAIN).with(&scene::PS_MAIN);
+/// let (device, queue) = adapter.request_device(&needs.device_descriptor(&adapter)?).await?;
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Requirements {
+    capacities: Capacities,
+    /// Each feature with the first shader that needs it.
+    features: Vec<(Features, String)>,
+    limits: Vec<(Limit, u32, String)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Limit(&'static str, fn(&mut Limits) -> &mut u32);
+
+macro_rules! limit {
+    ($name:ident) => {
+        Limit(stringify!($name), |limits| &mut limits.$name)
+    };
+}
+
+impl Requirements {
+    /// No requirements yet, with the default capacities.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// No requirements yet, with the capacities that the [`Gpu`] will have.
+    pub fn with_capacities(capacities: Capacities) -> Self {
+        Requirements { capacities, ..Self::default() }
+    }
+
+    /// Adds the needs of an entry point.
+    #[must_use]
+    pub fn with<E: Compiled<flavor::Wgpu>>(self, _entry: &Entry<E>) -> Self {
+        self.of_stage(E::INFO)
+    }
+
+    /// The features that the shaders need.
+    pub fn features(&self) -> Features {
+        self.features.iter().fold(Features::empty(), |all, (feature, _)| all | *feature)
+    }
+
+    /// wgpu's default limits, raised where the shaders need more.
+    pub fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        for (Limit(_, field), needed, _) in &self.limits {
+            *field(&mut limits) = (*needed).max(*field(&mut limits));
+        }
+        limits
+    }
+
+    /// A description of a device for these shaders, with all the adapter's limits.
+    ///
+    /// # Errors
+    /// If the adapter lacks something. The error names it and the shader.
+    pub fn device_descriptor(&self, adapter: &wgpu::Adapter) -> Result<wgpu::DeviceDescriptor<'static>> {
+        self.check(adapter.features(), &adapter.limits())?;
+        let required_features = self.features() | WELCOME & adapter.features();
+        Ok(wgpu::DeviceDescriptor { required_features, required_limits: adapter.limits(), ..Default::default() })
+    }
+
+    /// Checks the features and limits of an adapter or device.
+    pub fn check(&self, features: Features, limits: &Limits) -> Result<()> {
+        if let Some((feature, shader)) = self.features.iter().find(|(feature, _)| !features.contains(*feature)) {
+            return Err(Error::Unsupported { need: format!("the feature {feature}"), shader: shader.clone() });
+        }
+        let mut limits = limits.clone();
+        for (Limit(name, field), needed, shader) in &self.limits {
+            let offered = *field(&mut limits);
+            if offered < *needed {
+                return Err(Error::Unsupported {
+                    need: format!("a {name} of {needed} (it has {offered})"),
+                    shader: shader.clone(),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_device(&self, gpu: &Gpu) -> Result<()> {
+        self.check(gpu.0.features, &gpu.0.limits)
+    }
+
+    fn need(&mut self, features: Features, shader: &str) {
+        self.features.extend((features - self.features()).iter().map(|feature| (feature, shader.to_owned())));
+    }
+
+    fn at_least(&mut self, limit: Limit, needed: u32, shader: &str) {
+        if needed > 0 && !self.limits.iter().any(|(known, most, _)| known.0 == limit.0 && *most >= needed) {
+            self.limits.insert(0, (limit, needed, shader.to_owned()));
+        }
+    }
+
+    pub(super) fn of_stage(mut self, info: &EntryInfo) -> Self {
+        let shader = &info.to_string();
+        for capability in info.capabilities {
+            self.need(capability_features(capability, info.stage), shader);
+        }
+        if info.dual_source {
+            self.need(Features::DUAL_SOURCE_BLENDING, shader);
+        }
+        if let Some(push) = info.push_constants {
+            self.need(Features::IMMEDIATES, shader);
+            self.at_least(limit!(max_immediate_size), push.size, shader);
+        }
+        let attributes = || info.vertex_buffers.iter().flat_map(|buffer| buffer.attributes);
+        let (float64, float64x4) = (crate::VertexFormat::Float64 as u32, crate::VertexFormat::Float64x4 as u32);
+        if attributes().any(|&(.., format)| (float64..=float64x4).contains(&(format as u32))) {
+            self.need(Features::VERTEX_ATTRIBUTE_64BIT, shader);
+        }
+        let [x, y, z] = if info.stage == Stage::Compute { info.thread_group_size } else { [0; 3] };
+        let varyings = info.inputs.iter().chain(info.outputs).map(|varying| varying.location + 1);
+        for (limit, needed) in [
+            (limit!(max_compute_workgroup_size_x), x),
+            (limit!(max_compute_workgroup_size_y), y),
+            (limit!(max_compute_workgroup_size_z), z),
+            (limit!(max_compute_invocations_per_workgroup), x.saturating_mul(y).saturating_mul(z)),
+            (limit!(max_compute_workgroup_storage_size), info.group_shared_size),
+            (limit!(max_vertex_buffers), info.vertex_buffers.len() as u32),
+            (limit!(max_vertex_attributes), attributes().map(|(location, ..)| location + 1).max().unwrap_or(0)),
+            (limit!(max_inter_stage_shader_variables), varyings.max().unwrap_or(0)),
+            (limit!(max_color_attachments), info.targets.last().map_or(0, |last| last + 1)),
+        ] {
+            self.at_least(limit, needed, shader);
+        }
+        self.of_groups(info.sets.iter().map(|&front| GroupInfo { front, pixel: None }), shader)
+    }
+
+    /// Adds the needs of the groups of one pipeline layout.
+    pub(super) fn of_groups(mut self, groups: impl IntoIterator<Item = GroupInfo>, shader: &str) -> Self {
+        let mut all = Vec::new();
+        for group in groups {
+            self.at_least(limit!(max_bind_groups), group.set().saturating_add(1), shader);
+            all.extend(slots(&group, &self.capacities));
+        }
+        for slot in &all {
+            self.need(binding_features(slot), shader);
+            self.at_least(limit!(max_bindings_per_bind_group), slot.entry.binding.saturating_add(1), shader);
+        }
+        for stage in [ShaderStages::VERTEX, ShaderStages::FRAGMENT, ShaderStages::COMPUTE] {
+            let mut totals: Vec<(Limit, u32)> = Vec::new();
+            for slot in all.iter().filter(|slot| slot.entry.visibility.contains(stage)) {
+                for limit in counted_by(&slot.entry) {
+                    let count = slot.entry.count.map_or(1, |count| count.get());
+                    match totals.iter_mut().find(|(known, _)| known.0 == limit.0) {
+                        Some((_, total)) => *total = total.saturating_add(count),
+                        None => totals.push((limit, count)),
+                    }
+                }
+            }
+            totals.into_iter().for_each(|(limit, total)| self.at_least(limit, total, shader));
+        }
+        self
+    }
+}
+
+fn capability_features(capability: &str, stage: Stage) -> Features {
+    match capability {
+        "Float16" => Features::SHADER_F16,
+        "Float64" => Features::SHADER_F64,
+        "Int16" => Features::SHADER_I16,
+        "Int64" => Features::SHADER_INT64,
+        "Int64Atomics" => Features::SHADER_INT64_ATOMIC_ALL_OPS,
+        "AtomicFloat32AddEXT" => Features::SHADER_FLOAT32_ATOMIC,
+        "ClipDistance" => Features::CLIP_DISTANCES,
+        "MultiView" => Features::MULTIVIEW,
+        "Geometry" => Features::PRIMITIVE_INDEX,
+        "FragmentBarycentricKHR" => Features::SHADER_BARYCENTRICS,
+        wave if wave.starts_with("GroupNonUniform") && stage == Stage::Vertex => {
+            Features::SUBGROUP | Features::SUBGROUP_VERTEX
+        }
+        wave if wave.starts_with("GroupNonUniform") => Features::SUBGROUP,
+        _ => Features::empty(),
+    }
+}
+
+fn binding_features(slot: &Slot) -> Features {
+    use TextureFormat::*;
+    let (entry, mut features) = (&slot.entry, Features::empty());
+    let (is_buffer, mut writable, mut storage) = (matches!(entry.ty, BindingType::Buffer { .. }), false, false);
+    match entry.ty {
+        BindingType::Buffer { ty: BufferBindingType::Storage { read_only }, .. } => {
+            (storage, writable) = (true, !read_only)
+        }
+        BindingType::StorageTexture { access, format, .. } => {
+            (storage, writable) = (true, access != StorageTextureAccess::ReadOnly);
+            features |= format.required_features();
+            features.set(Features::TEXTURE_ATOMIC, access == StorageTextureAccess::Atomic);
+            let guaranteed = format
+                .guaranteed_format_features(features)
+                .allowed_usages
+                .contains(wgpu::TextureUsages::STORAGE_BINDING)
+                && (access != StorageTextureAccess::ReadWrite || matches!(format, R32Float | R32Uint | R32Sint));
+            features.set(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES, !guaranteed);
+        }
+        _ => {}
+    }
+    features.set(Features::VERTEX_WRITABLE_STORAGE, writable && entry.visibility.contains(ShaderStages::VERTEX));
+    if entry.count.is_some() {
+        features |= if is_buffer { Features::BUFFER_BINDING_ARRAY } else { Features::TEXTURE_BINDING_ARRAY };
+        features.set(Features::STORAGE_RESOURCE_BINDING_ARRAY, storage);
+        if slot.binding.info.usage.has(Usage::NON_UNIFORM) {
+            features |= match (is_buffer, storage) {
+                (false, true) => Features::STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING,
+                _ => Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING,
+            };
+        }
+    }
+    features
+}
+
+/// The limits that a binding counts against.
+fn counted_by(entry: &wgpu::BindGroupLayoutEntry) -> Vec<Limit> {
+    let elements = limit!(max_binding_array_elements_per_shader_stage);
+    match entry.ty {
+        BindingType::Sampler(_) if entry.count.is_some() => {
+            vec![elements, limit!(max_binding_array_sampler_elements_per_shader_stage)]
+        }
+        _ if entry.count.is_some() => vec![elements],
+        BindingType::Buffer { ty, has_dynamic_offset, .. } => {
+            let mut limits = match ty {
+                BufferBindingType::Uniform => {
+                    vec![
+                        limit!(max_uniform_buffers_per_shader_stage),
+                        limit!(max_dynamic_uniform_buffers_per_pipeline_layout),
+                    ]
+                }
+                _ => vec![
+                    limit!(max_storage_buffers_per_shader_stage),
+                    limit!(max_dynamic_storage_buffers_per_pipeline_layout),
+                ],
+            };
+            limits.truncate(1 + usize::from(has_dynamic_offset));
+            limits
+        }
+        BindingType::Sampler(_) => vec![limit!(max_samplers_per_shader_stage)],
+        BindingType::StorageTexture { .. } => vec![limit!(max_storage_textures_per_shader_stage)],
+        _ => vec![limit!(max_sampled_textures_per_shader_stage)],
+    }
+}
