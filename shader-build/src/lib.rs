@@ -26,7 +26,7 @@ pub use incremental::{Builder, Report, write_if_changed};
 #[cfg(feature = "wgpu")]
 pub use naga_check::read_with_naga;
 pub use package::Package;
-pub use shader::{Recompiled, compile_guarded};
+pub use shader::compile_guarded;
 pub use shader_build_hlsl as hlsl;
 pub use shader_build_hlsl::diagnostics::Message;
 pub use shader_build_reflect as reflect;

@@ -1,7 +1,7 @@
 //! Compiles one permutation of one shader, or imports one `.spv` file.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use shader_build_hlsl::options::{Define, Flavor};
 use shader_build_hlsl::source::{LoadError, Loader};
@@ -87,29 +87,27 @@ fn import(files: &Files, path: &str, settings: &ShaderSettings) -> Result<Output
     })
 }
 
-/// One permutation of a shader, compiled again for a program that was built with an earlier state of it.
-#[derive(Debug)]
-pub struct Recompiled {
-    /// The compiler's output. Its modules have the bindings and locations that the program was built with.
-    pub output: Output,
-    /// Where the files that were read or looked for lie.
-    pub inputs: Vec<std::path::PathBuf>,
-}
-
 impl Package {
-    /// Compiles permutation number `permutation` of the shader whose reflection was `built` at build time.
-    pub fn recompile(&self, built: &Reflection, permutation: u32) -> Result<Recompiled, Vec<Message>> {
-        let package = self.open()?;
-        let settings = package.shader_settings(&package.settings.overrides_of(&built.source));
-        let settings = settings.map_err(|message| vec![*message])?;
-        let defines = Plan::of_axes(built.permutations.clone()).defines(permutation);
-        let mut output =
-            on_roomy_stack(|| compile(&mut Compiler::default(), &package.files, &built.source, &settings, defines));
+    /// Compiles one permutation again, for a program that was built when the shader's reflection was `built`.
+    ///
+    /// The modules have the bindings and locations that the program knows. The paths are those of the files that were
+    /// read or looked for.
+    pub fn recompile(&self, built: &Reflection, permutation: u32) -> (Output, Vec<PathBuf>) {
+        let compiled = self.open().and_then(|package| {
+            let settings = package.shader_settings(&package.settings.overrides_of(&built.source));
+            let settings = settings.map_err(|message| vec![*message])?;
+            let (files, defines) = (&package.files, Plan::of_axes(built.permutations.clone()).defines(permutation));
+            let output = on_roomy_stack(|| compile(&mut Compiler::default(), files, &built.source, &settings, defines));
+            let paths = output.files.iter().chain(&output.missing).map(|path| path.to_string_lossy());
+            let inputs = paths.chain([(&built.source).into()]).map(|path| files.locate(&path)).collect();
+            Ok((output, inputs))
+        });
+        let (mut output, inputs) = compiled.unwrap_or_else(|messages| (Output { messages, ..Output::default() }, Vec::new()));
         if !built.permutations.is_empty() {
-            Merger::starting_from(built.clone()).fit(&mut output, "the edited shader");
+            let mut merger = Merger::starting_from(built.clone());
+            merger.fit(&mut output, "the edited one");
+            output.reflection = Some(merger.union);
         }
-        let inputs = output.files.iter().chain(&output.missing);
-        let inputs = inputs.map(|path| package.files.locate(&path.to_string_lossy())).collect();
-        Ok(Recompiled { output, inputs })
+        (output, inputs)
     }
 }

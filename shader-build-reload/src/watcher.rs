@@ -1,0 +1,168 @@
+//! The thread that waits for changes and compiles.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+use std::{fs, io, thread};
+
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use shader_build::hlsl::options::Flavor;
+use shader_build::reflect::Reflection;
+use shader_build::reflect::outputs::{Outputs, reflection_file};
+use shader_build::{Message, Package, module_words};
+
+use crate::{Event, Modules, Shared, Unit, interface};
+
+/// An editor saves in several steps, which follow each other more closely than this.
+const SETTLE: Duration = Duration::from_millis(10);
+
+pub enum Request {
+    Watch(Unit),
+    Changed(Vec<PathBuf>),
+    Stop,
+}
+
+pub fn start(package: Package, outputs: Outputs, shared: Shared) -> io::Result<Sender<Request>> {
+    let (sender, requests) = mpsc::channel();
+    let changes = sender.clone();
+    let on_change = move |event: notify::Result<notify::Event>| {
+        if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
+            _ = changes.send(Request::Changed(event.paths));
+        }
+    };
+    let watcher = notify::recommended_watcher(on_change).map_err(io::Error::other)?;
+    let worker = Worker { package, outputs, shared, watcher, watched: Vec::new() };
+    thread::Builder::new().name("shader reload".to_owned()).spawn(move || worker.run(&requests))?;
+    Ok(sender)
+}
+
+struct Worker {
+    package: Package,
+    outputs: Outputs,
+    shared: Shared,
+    watcher: RecommendedWatcher,
+    watched: Vec<Watched>,
+}
+
+struct Watched {
+    unit: Unit,
+    built: Built,
+    /// The paths whose change can matter, without symbolic links in their folders.
+    inputs: HashSet<PathBuf>,
+    /// The modules that the program has.
+    modules: Modules,
+    /// The last rejection, which is not repeated.
+    complaint: Option<String>,
+    is_stale: bool,
+}
+
+/// What the build knew of a unit.
+#[derive(Default)]
+pub struct Built {
+    pub reflection: Reflection,
+    /// That of each entry point, in this permutation.
+    pub thread_group_sizes: Vec<Option<[u32; 3]>>,
+}
+
+impl Worker {
+    fn run(mut self, requests: &Receiver<Request>) {
+        while let Ok(first) = requests.recv() {
+            for request in std::iter::successors(Some(first), |_| requests.recv_timeout(SETTLE).ok()) {
+                match request {
+                    Request::Stop => return,
+                    Request::Watch(unit) => self.add(unit),
+                    Request::Changed(paths) => {
+                        for watched in &mut self.watched {
+                            // An event without paths means that some were lost.
+                            watched.is_stale |= paths.is_empty() || paths.iter().any(|it| watched.inputs.contains(it));
+                        }
+                    }
+                }
+                // A file that is written all the time must not hold a reload back.
+                if !self.watched.iter().any(|watched| watched.is_stale) {
+                    break;
+                }
+            }
+            while let Some(at) = self.watched.iter().position(|watched| watched.is_stale) {
+                self.reload(at);
+            }
+        }
+    }
+
+    /// Starts to watch `unit`. Compiling it tells what it includes, and finds edits made since the build.
+    fn add(&mut self, unit: Unit) {
+        match self.read_built(unit) {
+            Ok((built, modules)) => {
+                let inputs = HashSet::new();
+                self.watched.push(Watched { unit, built, inputs, modules, complaint: None, is_stale: true });
+            }
+            Err(reason) => self.announce(Event::Rejected { path: unit.path.to_owned(), reason }),
+        }
+    }
+
+    fn read_built(&self, unit: Unit) -> Result<(Built, Modules), String> {
+        let json = fs::read_to_string(self.outputs.locate(&reflection_file(unit.path)));
+        let json = json.map_err(|_| "it is not a shader of the package that made this reloader")?;
+        let mut built = Built { reflection: Reflection::from_json(&json).map_err(|it| it.to_string())?, ..Built::default() };
+        self.outputs.share_usage(&mut built.reflection);
+        let record = self.outputs.record(unit.path)?;
+        let variant = record.variants.into_iter().find(|variant| variant.number == unit.permutation);
+        let mut modules = Modules::new();
+        for (entry, files) in built.reflection.entry_points.iter().zip(variant.ok_or("it is excluded")?.entry_points) {
+            let file = if unit.flavor == Flavor::Wgpu { files.wgpu } else { files.vulkan };
+            let words = file.and_then(|file| module_words(&fs::read(self.outputs.locate(&file)).ok()?));
+            modules.extend(words.map(|words| (entry.name.clone(), words)));
+            built.thread_group_sizes.push(files.thread_group_size);
+        }
+        Ok((built, modules))
+    }
+
+    fn reload(&mut self, at: usize) {
+        let watched = &mut self.watched[at];
+        let (output, mut inputs) = self.package.recompile(&watched.built.reflection, watched.unit.permutation);
+        inputs.push(self.package.root.join("Cargo.toml"));
+        // Editors replace files, so their folders are watched. A change before that went unseen: look again.
+        watched.is_stale = false;
+        for input in inputs.iter().flat_map(|input| real_paths(input)) {
+            if !watched.inputs.contains(&input) {
+                _ = self.watcher.watch(input.parent().unwrap_or(&input), RecursiveMode::NonRecursive);
+                watched.is_stale = watched.inputs.insert(input);
+            }
+        }
+        let errors: Vec<String> = output.messages.iter().filter(|it| it.is_error()).map(Message::to_string).collect();
+        let outcome = match errors.is_empty() {
+            true => interface::fitting_modules(watched.unit, &watched.built, &watched.modules, output),
+            false => Err(errors.join("\n")),
+        };
+        let path = watched.unit.path.to_owned();
+        let event = match outcome {
+            Err(reason) if watched.complaint.as_ref() == Some(&reason) => return,
+            Err(reason) => Event::Rejected { path, reason: watched.complaint.insert(reason).clone() },
+            Ok(modules) if watched.complaint.take().is_none() && modules == watched.modules => return,
+            Ok(modules) => {
+                let mut state = self.shared.lock();
+                let (reloads, newest) = state.units.entry(watched.unit).or_default();
+                (*reloads, *newest, watched.modules) = (*reloads + 1, modules.clone(), modules);
+                Event::Reloaded { path }
+            }
+        };
+        self.announce(event);
+    }
+
+    fn announce(&self, event: Event) {
+        let mut state = self.shared.lock();
+        if state.events.last() != Some(&event) {
+            state.events.push(event);
+        }
+        let wake = state.on_event.clone();
+        drop(state);
+        wake.inspect(|wake| wake());
+    }
+}
+
+/// The paths at which a change to `input` shows: its first missing folder or itself, and what it links to.
+fn real_paths(input: &Path) -> impl Iterator<Item = PathBuf> {
+    let named = input.ancestors().find_map(|it| Some(it.parent()?.canonicalize().ok()?.join(it.file_name()?)));
+    named.into_iter().chain(input.canonicalize())
+}
