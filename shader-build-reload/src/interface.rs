@@ -25,7 +25,8 @@ pub fn fitting_modules(unit: Unit, built: &Built, in_use: &Modules, output: Outp
         if let Some(need) = new_need(unit.flavor, (old, before), (&new, now)) {
             return Err(changed(format!("`{}` now {need}", now.name)));
         }
-        let words = if unit.flavor == Flavor::Wgpu { compiled.wgpu.iter().flatten().next() } else { compiled.vulkan.as_ref() };
+        let words =
+            if unit.flavor == Flavor::Wgpu { compiled.wgpu.iter().flatten().next() } else { compiled.vulkan.as_ref() };
         let refusal = || now.wgpu_refusal.as_ref().map(|it| format!("{}: {}", it.position, it.message));
         let words = words.ok_or_else(|| refusal().unwrap_or("the `targets` option drops this flavour".to_owned()))?;
         modules.insert(now.name.clone(), words.clone());
@@ -34,7 +35,11 @@ pub fn fitting_modules(unit: Unit, built: &Built, in_use: &Modules, output: Outp
 }
 
 /// Something that the entry point asks of its pipeline layout or its device, and did not at build time.
-fn new_need(flavor: Flavor, (old, before): (&Reflection, &EntryPoint), (new, now): (&Reflection, &EntryPoint)) -> Option<String> {
+fn new_need(
+    flavor: Flavor,
+    (old, before): (&Reflection, &EntryPoint),
+    (new, now): (&Reflection, &EntryPoint),
+) -> Option<String> {
     for used in &now.uses {
         let descriptor = &new.descriptors[used.descriptor];
         if !before.uses.iter().any(|known| old.descriptors[known.descriptor].set == descriptor.set) {
@@ -45,7 +50,9 @@ fn new_need(flavor: Flavor, (old, before): (&Reflection, &EntryPoint), (new, now
         needed.merge(&Usage { stages: vec![now.stage], ..used.usage });
         if flavor == Flavor::Wgpu && needed != *allowed {
             let name = &descriptor.name;
-            return Some(format!("uses `{name}` in a way that wgpu's layout lacks (`#pragma shader_build` can widen it)"));
+            return Some(format!(
+                "uses `{name}` in a way that wgpu's layout lacks (`#pragma shader_build` can widen it)"
+            ));
         }
     }
     if now.push_constants.is_some() && before.push_constants.is_none() {
@@ -64,7 +71,8 @@ fn new_need(flavor: Flavor, (old, before): (&Reflection, &EntryPoint), (new, now
 fn difference(old: &Reflection, new: &Reflection) -> String {
     let (before, now) = (parts(old), parts(new));
     let lacking = |from: &[(String, String)], other: &[(String, String)], same_name: bool| {
-        let found = from.iter().find(|part| !other.contains(part) && other.iter().any(|it| it.0 == part.0) == same_name);
+        let found =
+            from.iter().find(|part| !other.contains(part) && other.iter().any(|it| it.0 == part.0) == same_name);
         found.map(|(name, _)| name.clone())
     };
     (lacking(&now, &before, true).map(|name| format!("{name} changed")))

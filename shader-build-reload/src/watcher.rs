@@ -104,7 +104,8 @@ impl Worker {
     fn read_built(&self, unit: Unit) -> Result<(Built, Modules), String> {
         let json = fs::read_to_string(self.outputs.locate(&reflection_file(unit.path)));
         let json = json.map_err(|_| "it is not a shader of the package that made this reloader")?;
-        let mut built = Built { reflection: Reflection::from_json(&json).map_err(|it| it.to_string())?, ..Built::default() };
+        let mut built =
+            Built { reflection: Reflection::from_json(&json).map_err(|it| it.to_string())?, ..Built::default() };
         self.outputs.share_usage(&mut built.reflection);
         let record = self.outputs.record(unit.path)?;
         let variant = record.variants.into_iter().find(|variant| variant.number == unit.permutation);

@@ -102,7 +102,8 @@ impl Package {
             let inputs = paths.chain([(&built.source).into()]).map(|path| files.locate(&path)).collect();
             Ok((output, inputs))
         });
-        let (mut output, inputs) = compiled.unwrap_or_else(|messages| (Output { messages, ..Output::default() }, Vec::new()));
+        let (mut output, inputs) =
+            compiled.unwrap_or_else(|messages| (Output { messages, ..Output::default() }, Vec::new()));
         if !built.permutations.is_empty() {
             let mut merger = Merger::starting_from(built.clone());
             merger.fit(&mut output, "the edited one");

@@ -1,0 +1,9 @@
+//! Builds packages in temporary folders, as a build script does.
+
+mod bindings;
+mod discovery;
+mod files;
+mod incremental;
+mod options;
+mod permutations;
+mod project;
