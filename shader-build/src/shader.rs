@@ -10,7 +10,7 @@ use shader_build_reflect::{Reflection, Refusal, import_spirv};
 
 use crate::config::ShaderSettings;
 use crate::discover::{HEADER_EXTENSION, has_extension};
-use crate::permutations::{Merger, Plan};
+use crate::permutations::{Merger, Plan, stages};
 use crate::{Files, Message, Package, module_words, naga_check, on_roomy_stack};
 
 /// Runs `job`. If the compiler panics, the output has an error that says so, and `compiler` starts afresh.
@@ -48,7 +48,8 @@ pub(crate) fn compile(
         let flavors = &settings.flavors;
         let job =
             Job { path: Path::new(path), options: &options, entry_points, flavors, reflect: true, print_ir: false };
-        compile_guarded(compiler, &job, files)
+        let output = compile_guarded(compiler, &job, files);
+        if output.depends_on_stage { stages::compile_each(compiler, job, files, output) } else { output }
     };
     let reflected = output.reflection.iter_mut().flat_map(|reflected| &mut reflected.model.entry_points);
     for (compiled, entry) in output.entry_points.iter_mut().zip(reflected) {

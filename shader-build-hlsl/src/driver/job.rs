@@ -46,6 +46,8 @@ pub struct Output {
     pub files: Vec<PathBuf>,
     /// The paths that were tried and held no file. The result may change if one appears.
     pub missing: Vec<PathBuf>,
+    /// Whether a file mentions `__SHADER_TARGET_STAGE`, and so may mean something else for each stage.
+    pub depends_on_stage: bool,
     /// The `#pragma shader_build` lines about permutations, which the caller acts on. They are here even after errors.
     pub permutation_pragmas: Vec<Pragma>,
     /// The entry points, in order of declaration. A library is one item.

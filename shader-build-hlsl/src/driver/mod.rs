@@ -65,6 +65,7 @@ impl Compiler {
     fn finish(&self, unit: &Unit, options: &Options, diagnostics: &Diagnostics, mut output: Output) -> Output {
         output.messages = diagnostics.resolve(&unit.map, &self.sources.interner, &options.warnings);
         output.files = unit.map.files().map(|(path, _)| path.to_owned()).collect();
+        output.depends_on_stage = unit.map.files.iter().skip(1).any(|file| file.names_stage);
         output.missing = unit.map.missing().to_vec();
         for pragma in &unit.pragmas {
             let words: Vec<&str> = pragma.tokens.iter().map(|(word, _)| word.as_str()).collect();

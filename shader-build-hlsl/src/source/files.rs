@@ -48,6 +48,8 @@ pub(crate) struct File {
     pub directives: Box<[u32]>,
     /// The macro that, once defined, leaves nothing of this file.
     pub guard: Option<Symbol>,
+    /// Whether the text mentions `__SHADER_TARGET_STAGE`.
+    pub names_stage: bool,
     pub identity: OnceLock<PathBuf>,
     line_starts: OnceLock<Vec<u32>>,
 }
@@ -56,14 +58,17 @@ impl File {
     pub fn new(source: SourceFile, interner: &mut Interner) -> File {
         let tokens = lex(&source.text, interner).into_boxed_slice();
         let mut directives = Vec::new();
+        let (stage, mut names_stage) = (interner.intern("__SHADER_TARGET_STAGE"), false);
         let mut at = 0;
         while at < tokens.len() {
             if matches!(tokens[at].kind, TokenKind::Directive) {
                 directives.push(at as u32);
             }
+            names_stage |= tokens[at].symbol.0 == stage.0;
             at += 1;
         }
         File {
+            names_stage,
             guard: include_guard(&tokens, &directives),
             path: source.path,
             text: source.text,

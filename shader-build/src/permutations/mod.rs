@@ -3,6 +3,7 @@
 mod merge;
 mod plan;
 mod renumber;
+pub mod stages;
 
 pub use merge::Merger;
 pub use plan::Plan;

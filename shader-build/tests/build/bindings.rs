@@ -22,7 +22,8 @@ fn assert_places(options: &str, source: &str, expected: &[&str]) {
 fn each_letter_has_bindings_of_its_own() {
     let source = "cbuffer C { float c; }; float loose; Texture2D free; Texture2D t : register(t0);
         SamplerState s : register(s0); RWTexture2D<float> u : register(u3, space2); [[vk::binding(7, 1)]] Texture2D v;";
-    let expected = ["C b1s0 0.257", "Globals b0s0 0.256", "free t1s0 0.1", "t t0s0 0.0", "s s0s0 0.128", "u u3s2 2.387"];
+    let expected =
+        ["C b1s0 0.257", "Globals b0s0 0.256", "free t1s0 0.1", "t t0s0 0.0", "s s0s0 0.128", "u u3s2 2.387"];
     assert_places("", source, &[&expected[..], &["v t2s0 1.7"]].concat());
 }
 
@@ -30,7 +31,8 @@ fn each_letter_has_bindings_of_its_own() {
 fn an_unbounded_array_takes_the_rest_of_a_space_or_a_space_of_its_own() {
     let source = "struct M { Texture2D t; SamplerState s; };
         Texture2D rest[] : register(t1); Texture2D first; Texture2D other : register(t0, space2); Texture2D own[]; M m[];";
-    let expected = ["rest t1s0 0.1", "first t0s0 0.0", "other t0s2 2.0", "own t0s1 1.0", "m.t t0s3 3.0", "m.s s0s4 4.128"];
+    let expected =
+        ["rest t1s0 0.1", "first t0s0 0.0", "other t0s2 2.0", "own t0s1 1.0", "m.t t0s3 3.0", "m.s s0s4 4.128"];
     assert_places("", source, &expected);
 }
 
@@ -57,11 +59,17 @@ fn options_change_the_mapping() {
 
 #[test]
 fn an_overlap_is_an_error_only_if_one_entry_point_uses_both() {
-    let declarations = "ByteAddressBuffer a[] : register(t0);\nByteAddressBuffer b : register(t5);\nRWByteAddressBuffer o;";
+    let declarations =
+        "ByteAddressBuffer a[] : register(t0);\nByteAddressBuffer b : register(t5);\nRWByteAddressBuffer o;";
     let project = Project::new("", &[("a.hlsl", &format!("{declarations}{MAIN} {{ o.Store(0, b.Load(0)); }}"))]);
     project.build();
     project.write("a.hlsl", format!("{declarations}{MAIN} {{ o.Store(0, b.Load(a[0].Load(0))); }}"));
-    project.assert_fails_with(&["`main` uses both `a` and `b`", "register t5 of space 0", "a.hlsl:2:19", "a.hlsl:1:19"]);
+    project.assert_fails_with(&[
+        "`main` uses both `a` and `b`",
+        "register t5 of space 0",
+        "a.hlsl:2:19",
+        "a.hlsl:1:19",
+    ]);
 }
 
 #[test]
@@ -77,7 +85,8 @@ fn aliases_are_for_vulkan_only() {
 fn use_is_shared_between_the_shaders_of_a_set() {
     let vertex = "#include \"frame.h\"\nfloat4 main() : SV_Position { return eye; }";
     let pixel = "#include \"frame.h\"\nfloat4 main() : SV_Target { return eye; }";
-    let project = Project::new("", &[("frame.h", "cbuffer Frame { float4 eye; }"), ("v.hlsl", vertex), ("p.hlsl", pixel)]);
+    let project =
+        Project::new("", &[("frame.h", "cbuffer Frame { float4 eye; }"), ("v.hlsl", vertex), ("p.hlsl", pixel)]);
     project.build();
     assert_eq!(project.reflection("v.hlsl").descriptors[0].usage.stages, [Stage::Vertex, Stage::Pixel]);
     std::fs::remove_file(project.path("p.hlsl")).unwrap();

@@ -97,5 +97,6 @@ fn an_amplification_shader_is_one_that_dispatches_meshes() {
 
 #[test]
 fn a_main_without_a_semantic_is_an_error_and_not_a_header() {
-    Project::new("", &[("a.hlsl", "float4 ps_main(float2 uv) { return 1; }")]).assert_fails_with(&["a.hlsl:1:", "semantic"]);
+    Project::new("", &[("a.hlsl", "float4 ps_main(float2 uv) { return 1; }")])
+        .assert_fails_with(&["a.hlsl:1:", "semantic"]);
 }

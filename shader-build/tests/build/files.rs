@@ -29,7 +29,8 @@ fn every_way_of_saving_gives_the_same_module() {
 
 #[test]
 fn includes_are_found_as_on_windows() {
-    let source = format!("#include \"..\\Common\\VALUE.hlsli\"\n#include \"../common/value.hlsli\"\n{}", storing("value"));
+    let source =
+        format!("#include \"..\\Common\\VALUE.hlsli\"\n#include \"../common/value.hlsli\"\n{}", storing("value"));
     let header = "#pragma once\nstatic const int value = 2;";
     let project = Project::new("", &[("shaders/post/a.hlsl", &source), ("shaders/common/value.hlsli", header)]);
     let report = project.build();
@@ -50,7 +51,8 @@ fn names_that_differ_only_in_case_are_an_error() {
 fn symbolic_links_are_followed() {
     use std::os::unix::fs::symlink;
     let source = format!("#include \"../value.h\"\n{}", storing("VALUE"));
-    let project = Project::new("", &[("../elsewhere/gpu/a.hlsl", &source), ("../elsewhere/value.h", "#define VALUE 2")]);
+    let project =
+        Project::new("", &[("../elsewhere/gpu/a.hlsl", &source), ("../elsewhere/value.h", "#define VALUE 2")]);
     symlink("../elsewhere/gpu", project.path("shaders")).unwrap();
     symlink(".", project.path("loop")).unwrap();
     symlink("nothing", project.path("dangling.hlsl")).unwrap();
@@ -62,7 +64,8 @@ fn symbolic_links_are_followed() {
 fn outputs_do_not_depend_on_where_the_package_lies() {
     let build = || {
         let source = format!("#include \"lib.hlsli\"\n{}", storing("sizeof(Light)"));
-        let library = [("../lib/Cargo.toml", "[package]\nname = 'lights'"), ("../lib/gpu/lib.hlsli", "struct Light { int i; };")];
+        let library =
+            [("../lib/Cargo.toml", "[package]\nname = 'lights'"), ("../lib/gpu/lib.hlsli", "struct Light { int i; };")];
         let mut project = Project::new("debug = 'source'", &[("a.hlsl", &source), library[0], library[1]]);
         project.package.imported_dirs.push(project.path("../lib/gpu").canonicalize().unwrap());
         project.build();

@@ -12,7 +12,11 @@ fn including(header: &str, value: &str) -> String {
 }
 
 fn two_shaders() -> Project {
-    let files = [("shaders/post/a.hlsl", &*including("n.h", "N")), ("shaders/b.hlsl", &storing("1")), ("shaders/n.h", "#define N 2")];
+    let files = [
+        ("shaders/post/a.hlsl", &*including("n.h", "N")),
+        ("shaders/b.hlsl", &storing("1")),
+        ("shaders/n.h", "#define N 2"),
+    ];
     let project = Project::new("", &files);
     assert_eq!(project.build().compiled.len(), 2);
     project
@@ -43,7 +47,10 @@ fn an_unchanged_output_is_not_rewritten() {
     let project = two_shaders();
     let times = || -> Vec<_> {
         let root = project.out_dir().join(FOLDER);
-        contents(&project.out_dir()).keys().map(|file| fs::metadata(root.join(file)).unwrap().modified().unwrap()).collect()
+        contents(&project.out_dir())
+            .keys()
+            .map(|file| fs::metadata(root.join(file)).unwrap().modified().unwrap())
+            .collect()
     };
     let before = times();
     project.write("shaders/n.h", "#define N (1 + 1)");
@@ -80,7 +87,8 @@ fn build_halfway(project: &Project, count: usize) {
 fn after_random_edits_the_result_is_that_of_a_clean_build() {
     const SHADERS: [&str; 5] = ["shaders/a.hlsl", "shaders/b.hlsl", "shaders/post/a.hlsl", "src/c.hlsl", "d.hlsl"];
     const HEADERS: [&str; 5] = ["shaders/n.h", "shaders/post/n.h", "src/n.h", "n.h", "shaders/deep.h"];
-    const OPTIONS: [&str; 4] = ["", "debug = true", "overrides.'a.hlsl'.permutations = { P = true }", "exclude = ['post']"];
+    const OPTIONS: [&str; 4] =
+        ["", "debug = true", "overrides.'a.hlsl'.permutations = { P = true }", "exclude = ['post']"];
     for seed in 0..6 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut project = two_shaders();
@@ -88,7 +96,8 @@ fn after_random_edits_the_result_is_that_of_a_clean_build() {
             let (shader, header, number) = (SHADERS[random.usize(..5)], HEADERS[random.usize(..5)], random.u8(..3));
             match random.u8(..11) {
                 0 | 1 => project.write(shader, including("n.h", &format!("N + {number}"))),
-                2 => project.write(shader, "RWStructuredBuffer<int> result; float4 main() : SV_Target { return result[0]; }"),
+                2 => project
+                    .write(shader, "RWStructuredBuffer<int> result; float4 main() : SV_Target { return result[0]; }"),
                 3 => project.write(shader, ["#include \"b.hlsl\"", "broken", ""][number as usize]),
                 4 | 5 => project.write(header, format!("#define N {number}")),
                 6 => project.write(header, "#pragma once\n#include \"deep.h\""),

@@ -11,8 +11,15 @@ fn project(pragmas: &[&str], source: &str) -> Project {
 
 #[test]
 fn each_combination_is_compiled_unless_excluded() {
-    let source = format!("#ifdef FOG\n#define TENS 10\n#else\n#define TENS 0\n#endif\n{}", storing("TENS + (Q == HIGH) + TAPS"));
-    let pragmas = ["permute FOG", "permute Q LOW HIGH", "permute TAPS = 100, 200", "exclude FOG && Q != HIGH", "exclude !FOG TAPS=200"];
+    let source =
+        format!("#ifdef FOG\n#define TENS 10\n#else\n#define TENS 0\n#endif\n{}", storing("TENS + (Q == HIGH) + TAPS"));
+    let pragmas = [
+        "permute FOG",
+        "permute Q LOW HIGH",
+        "permute TAPS = 100, 200",
+        "exclude FOG && Q != HIGH",
+        "exclude !FOG TAPS=200",
+    ];
     let project = project(&pragmas, &source);
     project.build();
     let numbers: Vec<u32> = project.record("a.hlsl").variants.iter().map(|it| it.number).collect();
@@ -72,7 +79,11 @@ fn a_real_conflict_names_both_permutations() {
         ("Texture2D t;", "Texture3D t;", "`t` in permutation `A` has another type in permutation `!A`"),
         ("Texture2D t : register(t0);", "Texture2D t : register(t1);", "has another register"),
         ("Texture2D t : register(t0);", "Texture2D u : register(t0);", "has the same register as `u`"),
-        ("cbuffer C { float a; float b; }", "cbuffer C { float b; }", "the struct `C` in permutation `A` has another layout"),
+        (
+            "cbuffer C { float a; float b; }",
+            "cbuffer C { float b; }",
+            "the struct `C` in permutation `A` has another layout",
+        ),
     ] {
         let source = format!("#if A\n{with}\n#else\n{without}\n#endif\n{}", storing("1"));
         project(&["permute A"], &source).assert_fails_with(&[problem, "a.hlsl:5:"]);
@@ -89,7 +100,8 @@ fn an_error_names_its_permutation() {
 fn each_permutation_has_its_own_thread_group_size() {
     let project = project(&["permute WIDTH 32 64"], "[numthreads(WIDTH, 1, 1)] void main() {}");
     project.build();
-    let sizes: Vec<_> = project.record("a.hlsl").variants.iter().map(|it| it.entry_points[0].thread_group_size).collect();
+    let sizes: Vec<_> =
+        project.record("a.hlsl").variants.iter().map(|it| it.entry_points[0].thread_group_size).collect();
     assert_eq!(sizes, [Some([32, 1, 1]), Some([64, 1, 1])]);
 }
 
