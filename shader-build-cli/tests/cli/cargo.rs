@@ -28,7 +28,9 @@ fn cargo(folder: &Folder, line: &str) -> Run {
 /// A program that prints the thread group width of each of these shaders.
 fn printing_widths(shaders: &[&str]) -> String {
     let each = |(at, path)| {
-        format!("{{ shader_build_runtime::include_shader!({path:?} as s{at}); print!(\"{{}} \", s{at}::MAIN.info().thread_group_size[0]); }}")
+        format!(
+            "{{ shader_build_runtime::include_shader!({path:?} as s{at}); print!(\"{{}} \", s{at}::MAIN.info().thread_group_size[0]); }}"
+        )
     };
     format!("fn main() {{ {} }}", shaders.iter().enumerate().map(each).collect::<String>())
 }

@@ -10,12 +10,17 @@ use crate::folder::{Folder, PROGRAM, SCENE, storing};
 const MANIFEST: &str = "[package]\nname = \"app\" # Ours.\nversion = \"0.1.0\"\nedition = \"2024\"\n";
 
 fn package(more_manifest: &str, shader: &str) -> Folder {
-    Folder::with(&[("Cargo.toml", &format!("{MANIFEST}{more_manifest}")), ("src/lib.rs", ""), ("shaders/a.hlsl", shader)])
+    Folder::with(&[
+        ("Cargo.toml", &format!("{MANIFEST}{more_manifest}")),
+        ("src/lib.rs", ""),
+        ("shaders/a.hlsl", shader),
+    ])
 }
 
 #[test]
 fn check_reads_the_options_and_features_of_the_package() {
-    let options = "[features]\ndefault = ['big']\nbig = ['n']\nn = []\n[package.metadata.shader-build]\nfeature-defines.n = 'N'";
+    let options =
+        "[features]\ndefault = ['big']\nbig = ['n']\nn = []\n[package.metadata.shader-build]\nfeature-defines.n = 'N'";
     let folder = package(options, &storing("N"));
     assert!(folder.shader_build("check").passes().stderr.contains("1 compiled"));
     assert!(folder.shader_build("check").passes().stderr.contains("0 compiled"));
@@ -42,7 +47,8 @@ fn check_watches_for_changes() {
     let stdout = BufReader::new(child.stdout.take().unwrap());
     std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
     let await_line = |part: &str| {
-        std::iter::from_fn(|| lines.recv_timeout(std::time::Duration::from_secs(60)).ok()).any(|line| line.contains(part))
+        std::iter::from_fn(|| lines.recv_timeout(std::time::Duration::from_secs(60)).ok())
+            .any(|line| line.contains(part))
     };
     let started = await_line("finished");
     folder.write("inc/n.h", "#define N misspelt");
@@ -88,7 +94,8 @@ fn a_file_outside_any_package_can_be_inspected() {
 
 #[test]
 fn init_adds_and_never_overwrites() {
-    let folder = Folder::with(&[("Cargo.toml", &format!("{MANIFEST}\n[dependencies]\nwgpu = \"31\"\n")), ("src/lib.rs", "")]);
+    let folder =
+        Folder::with(&[("Cargo.toml", &format!("{MANIFEST}\n[dependencies]\nwgpu = \"31\"\n")), ("src/lib.rs", "")]);
     folder.shader_build("init").passes();
     insta::assert_snapshot!(folder.text("Cargo.toml"));
     folder.shader_build("check").passes();

@@ -10,7 +10,9 @@ use crate::folder::{Folder, PROGRAM, SCENE, checkout, storing};
 #[test]
 fn reflection_json() {
     let folder = Folder::with(&[("scene.hlsl", SCENE)]);
-    folder.shader_build("dxc -spirv -T ps_6_0 -E ps_main -fvk-use-dx-layout -reflection-json r.json scene.hlsl").passes();
+    folder
+        .shader_build("dxc -spirv -T ps_6_0 -E ps_main -fvk-use-dx-layout -reflection-json r.json scene.hlsl")
+        .passes();
     let json: Value = serde_json::from_str(&folder.text("r.json")).unwrap();
     insta::assert_snapshot!(serde_json::to_string_pretty(&json).unwrap());
 }
@@ -56,7 +58,8 @@ fn assert_bindings(options: &str, declarations: &str, expected: &str) {
     let folder = Folder::with(&[("a.hlsl", &format!("{declarations}\n[numthreads(1, 1, 1)] void main() {{}}"))]);
     folder.shader_build(&format!("dxc -spirv -T cs_6_0 {options} -reflection-json r.json a.hlsl")).passes();
     let reflection = shader_build::reflect::Reflection::from_json(&folder.text("r.json")).unwrap();
-    let places: Vec<_> = reflection.descriptors.iter().map(|it| format!("{} {}.{}", it.name, it.set, it.binding)).collect();
+    let places: Vec<_> =
+        reflection.descriptors.iter().map(|it| format!("{} {}.{}", it.name, it.set, it.binding)).collect();
     assert_eq!(places.join(", "), expected);
 }
 
@@ -68,7 +71,11 @@ fn bindings_are_those_of_dxc() {
     assert_bindings("-fvk-t-shift 10 0 -fvk-auto-shift-bindings", plain, "free 0.11, t 0.10, s 1.0, Globals 0.0");
     assert_bindings("-auto-binding-space 3 -fvk-bind-globals 7 2", plain, "free 3.1, t 3.0, s 1.0, Globals 2.7");
     assert_bindings("-fvk-bind-register t0 0 5 6", "Texture2D t : register(t0);", "t 6.5");
-    assert_bindings("", "AppendStructuredBuffer<int> a; cbuffer C { int i; Texture2D t; }", "a 0.0, a.counter 0.1, C 0.3, t 0.2");
+    assert_bindings(
+        "",
+        "AppendStructuredBuffer<int> a; cbuffer C { int i; Texture2D t; }",
+        "a 0.0, a.counter 0.1, C 0.3, t 0.2",
+    );
     let structs = "struct S { Texture2D t[2]; SamplerState s; }; S x[2]; Texture2D after;";
     assert_bindings("", structs, "x[0].t 0.0, x[0].s 0.2, x[1].t 0.3, x[1].s 0.5, after 0.6");
 }
@@ -80,7 +87,8 @@ fn a_batch_reports_each_job_in_order() {
     let folder = Folder::with(&[("a b.hlsl", &storing("N")), ("list", &list)]);
     let run = folder.shader_build("dxc --batch list").fails_with(&["oops", "-bogus"]);
     let lines = run.stdout.lines().map(|line| line.split_once(' ').unwrap());
-    let statuses: Vec<_> = lines.filter(|(_, seconds)| seconds.parse::<f64>().is_ok()).map(|(status, _)| status).collect();
+    let statuses: Vec<_> =
+        lines.filter(|(_, seconds)| seconds.parse::<f64>().is_ok()).map(|(status, _)| status).collect();
     assert_eq!(statuses, ["0", "1", "1", "0"]);
     assert!(folder.read("1.spv") == folder.read("4.spv") && !folder.path("2.spv").exists());
 }
@@ -96,7 +104,8 @@ fn a_depfile_names_every_file_read() {
 #[test]
 fn two_checkouts_give_the_same_bytes() {
     let build = || {
-        let folder = Folder::with(&[("src/a.hlsl", &format!("#include <n.h>\n{}", storing("1"))), ("inc/n.h", "Texture2D t;")]);
+        let folder =
+            Folder::with(&[("src/a.hlsl", &format!("#include <n.h>\n{}", storing("1"))), ("inc/n.h", "Texture2D t;")]);
         let [include, source] = ["inc", "src/a.hlsl"].map(|path| folder.path(path).canonicalize().unwrap());
         let options = "dxc -spirv -T cs_6_0 -Zi -Fo a.spv -reflection-json a.json -I".split(' ');
         folder.run(Command::new(PROGRAM).args(options).args([include, source])).passes();
@@ -116,7 +125,8 @@ fn ninja_rebuilds_exactly_what_changed() {
     let path = std::env::join_paths(path).unwrap();
     let compiled = || {
         let printed = folder.run(Command::new("ninja").env("PATH", &path)).passes().stdout;
-        let mut files: Vec<_> = printed.lines().filter_map(|line| Some(line.split_once("HLSL ")?.1.to_owned())).collect();
+        let mut files: Vec<_> =
+            printed.lines().filter_map(|line| Some(line.split_once("HLSL ")?.1.to_owned())).collect();
         files.sort();
         // Ninja compares times, which a file system may round.
         std::thread::sleep(std::time::Duration::from_millis(20));
@@ -145,5 +155,7 @@ fn jobs_finds_entry_points_and_what_they_need() {
     insta::assert_snapshot!(list);
     folder.write("list", &list);
     let mut batch = Command::new(PROGRAM);
-    assert!(batch.args(["dxc", "--batch", "../list"]).current_dir(folder.path("gpu")).output().unwrap().status.success());
+    assert!(
+        batch.args(["dxc", "--batch", "../list"]).current_dir(folder.path("gpu")).output().unwrap().status.success()
+    );
 }

@@ -1,0 +1,79 @@
+//! An engine's workflow: many shaders, many permutations, and hot reload.
+
+use std::fs;
+use std::path::PathBuf;
+
+use crate::Result;
+use crate::generated::{HLSL_HEADER, Project, hlsl, ours};
+use crate::measure::{self, Cost, best_of, pinned};
+
+const SHADERS: usize = 1000;
+
+pub fn run() -> Result<()> {
+    let project = Project::ours(&(ours("shader-build-runtime", &[]) + &ours("shader-build-reload", &[])), &[])?;
+    project.write("shaders/a.hlsl", &hlsl(0))?;
+    project.write("src/main.rs", include_str!("../programs/reload.rs"))?;
+    let reload = project.cargo("run --quiet")?.printed;
+    fs::remove_file(project.path("shaders/a.hlsl"))?;
+    let script = Script::of(&project)?;
+
+    measure::table("The build script, under Cargo's default profile", &["Work", "ms", "CPU ms", "Peak MB", "It says"]);
+    let row = |work: &str, cost: Cost| {
+        let said = cost.printed.rsplit("shader-build: ").next().unwrap_or_default().trim();
+        let (wall, cpu) = (cost.seconds * 1e3, cost.cpu * 1e3);
+        println!("| {work} | {wall:.0} | {cpu:.0} | {:.0} | {said} |", cost.peak_megabytes);
+    };
+    for seed in 0..SHADERS {
+        project.write(&format!("shaders/group{}/material{seed}.hlsl", seed % 20), &hlsl(seed))?;
+    }
+    row("everything, on one core", best_of(2, || script.run_afresh(1))?);
+    row("everything, on two cores", best_of(2, || script.run_afresh(2))?);
+    row("nothing changed", best_of(5, || script.run(2))?);
+    let mut seed = SHADERS;
+    let edit = || {
+        seed += 1;
+        project.write("shaders/group0/material0.hlsl", &hlsl(seed)).and_then(|()| script.run(2))
+    };
+    row("one shader edited", best_of(5, edit)?);
+
+    fs::remove_dir_all(project.path("shaders"))?;
+    project.write("shaders/lighting.hlsli", HLSL_HEADER)?;
+    for axes in [3, 4] {
+        let pragmas: String =
+            (0..axes).map(|at| format!("#pragma shader_build permute D{at} 0 1 2 3 4 5 6 7 8 9\n")).collect();
+        let digits: Vec<String> = (0..axes).map(|at| format!("D{at} * 1e{at}")).collect();
+        project
+            .write("shaders/a.hlsl", &(pragmas + &hlsl(0).replace("(0.5)", &format!("({})", digits.join(" + ")))))?;
+        row(&format!("{} distinct permutations", 10usize.pow(axes)), script.run_afresh(2)?);
+    }
+
+    measure::table("Hot reload, from saving to new code, in a debug build", &["Median ms", "Slowest ms"]);
+    print!("{reload}");
+    Ok(())
+}
+
+/// A package's build script, to run without Cargo around it.
+struct Script<'a> {
+    project: &'a Project,
+    program: PathBuf,
+}
+
+impl Script<'_> {
+    fn of(project: &Project) -> Result<Script<'_>> {
+        let folders = fs::read_dir(project.path("target/debug/build"))?.flatten();
+        let own = folders.filter(|folder| folder.file_name().to_string_lossy().starts_with("app-"));
+        let program = own.map(|folder| folder.path().join("build-script-build")).find(|program| program.exists());
+        Ok(Script { project, program: program.ok_or("the build script is not where Cargo used to put it")? })
+    }
+
+    fn run(&self, cores: usize) -> Result<Cost> {
+        let mut script = pinned(&self.program, cores);
+        script.env("CARGO_MANIFEST_DIR", self.project.path("")).env("OUT_DIR", self.project.path("target/out"));
+        measure::run(script.env("DEBUG", "true"))
+    }
+
+    fn run_afresh(&self, cores: usize) -> Result<Cost> {
+        _ = fs::remove_dir_all(self.project.path("target/out"));
+        self.run(cores)
+    }
+}
