@@ -27,22 +27,30 @@ pub fn cold_builds() -> Result<()> {
         println!("| {name} | {:.1} | {:.1} |", cost.cpu, cost.seconds);
         Ok(())
     };
+    for (dependency, script) in WGSL_PEERS.into_iter().chain([("glslang = '0.9'", "fn main() {}")]) {
+        let project = Project::new("", dependency, Some(script))?;
+        project.write("shaders/a.wgsl", &wgsl(0))?;
+        row(name_of(dependency), project)?;
+    }
     for (name, features) in [("shader-build", &[][..]), ("shader-build with its `wgpu` feature", &["wgpu"])] {
         let project = Project::ours(&ours("shader-build-runtime", &[]), features)?;
         project.write("shaders/a.hlsl", &hlsl(0))?;
         project.write("src/main.rs", "shader_build_runtime::include_shader!(\"a.hlsl\");\nfn main() {}")?;
         row(name, project)?;
     }
-    for (dependency, script) in WGSL_PEERS.into_iter().chain([("glslang = '0.9'", "fn main() {}")]) {
-        let project = Project::new("", dependency, Some(script))?;
-        project.write("shaders/a.wgsl", &wgsl(0))?;
-        row(name_of(dependency), project)?;
-    }
     Ok(())
 }
 
 pub fn edits() -> Result<()> {
     measure::table("`cargo build` after an edit, with 100 shaders", &["Built with", "Edit", "s", "CPU s"]);
+    for (dependency, script) in WGSL_PEERS {
+        let needed = "wgpu = { version = '30', default-features = false, features = ['wgsl'] }\n\
+                      bytemuck = { version = '1', features = ['derive'] }";
+        let project = Project::new(needed, dependency, Some(script))?;
+        let bindings = "mod bindings { include!(concat!(env!(\"OUT_DIR\"), \"/bindings.rs\")); }";
+        time_edits(name_of(dependency), &project, bindings, Some(("wgsl", wgsl)))?;
+    }
+
     let runtime = ours("shader-build-runtime", &["wgpu"]);
     let project = Project::ours(&runtime, &[])?;
     let includes =
@@ -58,16 +66,7 @@ pub fn edits() -> Result<()> {
             &measure::run(expand.args(["expand", &format!("s{at}.hlsl")]).current_dir(project.path("")))?.printed;
     }
     std::fs::remove_file(project.path("build.rs"))?;
-    time_edits("the expanded code, no script", &project, &expanded, None)?;
-
-    for (dependency, script) in WGSL_PEERS {
-        let needed = "wgpu = { version = '30', default-features = false, features = ['wgsl'] }\n\
-                      bytemuck = { version = '1', features = ['derive'] }";
-        let project = Project::new(needed, dependency, Some(script))?;
-        let bindings = "mod bindings { include!(concat!(env!(\"OUT_DIR\"), \"/bindings.rs\")); }";
-        time_edits(name_of(dependency), &project, bindings, Some(("wgsl", wgsl)))?;
-    }
-    Ok(())
+    time_edits("the expanded code, no script", &project, &expanded, None)
 }
 
 /// The ending of a language's files, and the source for a seed.
