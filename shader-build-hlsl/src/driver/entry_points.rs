@@ -46,7 +46,10 @@ impl<'a> Finder<'a> {
             EntryPoints::Discover => {
                 let called = self.called();
                 let stages = self.functions().map(|(id, it)| (id, self.discovered_stage(it, called[id.0 as usize])));
-                let entries: Vec<Entry> = stages.filter_map(entry).collect();
+                let mut entries: Vec<Entry> = stages.filter_map(entry).collect();
+                if !entries.iter().all(|entry| self.may_be_helper(entry.function)) {
+                    entries.retain(|entry| !self.may_be_helper(entry.function));
+                }
                 let mut seen = crate::hash::HashMap::default();
                 for declaration in entries.iter().map(|entry| &self.program[entry.function].declaration) {
                     if let Some(first) = seen.insert(declaration.name, declaration.span) {
@@ -111,9 +114,7 @@ impl<'a> Finder<'a> {
         }
         let words = words(self.names.text(function.declaration.name));
         let (hint, says_main) = (hinted_stage(&words), words.iter().any(|word| word.ends_with("main")));
-        let is_filler = |word: &String| matches!(word.as_str(), "main" | "shader" | "entry");
-        let is_usual = (says_main || hint.is_some())
-            && words.iter().all(|word| is_filler(word) || hinted_stage(std::slice::from_ref(word)).is_some());
+        let is_usual = is_usual_name(&words);
         if !function.scope.is_empty() || is_called && hint.is_none() && !is_usual {
             return None;
         }
@@ -138,6 +139,16 @@ impl<'a> Finder<'a> {
         let is_patch_function = signature.outputs.iter().any(|semantic| semantic.ends_with("TESSFACTOR"));
         let takes_patch = function.parameters().iter().any(|it| self.program.types.object(it.ty).is_some());
         (is_entry && !is_patch_function && (is_usual || !takes_patch)).then(|| self.likeliest_stage(function))
+    }
+
+    /// Whether a function that has the form of an entry point lies in a header, and has no other sign of being one.
+    fn may_be_helper(&self, id: FunctionId) -> bool {
+        let (function, declaration) = (&self.program[id], &self.program[id].declaration);
+        let words = words(self.names.text(declaration.name));
+        let names_stage = |word: &String| word.ends_with("main") || word.len() == 2 && word.ends_with('s');
+        self.map.position(declaration.span).is_some_and(|(file, ..)| file > 0)
+            && declaration.attributes.is_empty()
+            && !(is_usual_name(&words) || words.iter().any(names_stage) || self.signature(function).direct)
     }
 
     fn likeliest_stage(&self, function: &Function) -> Stage {
@@ -261,6 +272,12 @@ impl Signature {
 
 fn stated_stage(function: &Function) -> Option<Stage> {
     function.declaration.find(|kind| if let AttributeKind::Shader(stage) = *kind { Some(stage) } else { None })
+}
+
+/// Whether a name says nothing but that it is an entry point, as `main` and `VertexShader` do.
+fn is_usual_name(words: &[String]) -> bool {
+    let is_telling = |word: &String| word == "main" || hinted_stage(std::slice::from_ref(word)).is_some();
+    words.iter().any(is_telling) && words.iter().all(|word| is_telling(word) || word == "shader" || word == "entry")
 }
 
 /// The stage that the last telling word names.
