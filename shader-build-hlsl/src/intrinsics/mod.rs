@@ -7,9 +7,13 @@
 mod pattern;
 mod row;
 mod signature;
+mod tables;
 
 pub use row::Row;
+pub use tables::texels::{read_texel, write_texel};
+
 pub use signature::{Call, Mode, Signature, TemplateArgument};
+use tables::*;
 
 /// A row of the tables.
 pub type Intrinsic = &'static Row;
@@ -27,7 +31,24 @@ pub enum Scope {
 impl Scope {
     /// Every row, for suggestions and tests. Rows of one name are neighbours.
     pub fn tables(self) -> &'static [&'static [Row]] {
-        &[]
+        static GLOBAL: &[&[Row]] = &[
+            math::ROWS,
+            linear_algebra::ROWS,
+            bits::ROWS,
+            pixel::ROWS,
+            atomics::FUNCTIONS,
+            group::ROWS,
+            wave::ROWS,
+            rays::FUNCTIONS,
+            debugging::ROWS,
+        ];
+        static VK: &[&[Row]] = &[vk::ROWS];
+        static METHODS: &[&[Row]] = &[sampling::ROWS, buffers::ROWS, texels::ROWS, atomics::METHODS, rays::METHODS];
+        match self {
+            Scope::Global => GLOBAL,
+            Scope::Vk => VK,
+            Scope::Method => METHODS,
+        }
     }
 
     /// The rows called `name`. This searches the tables, so a caller remembers the answer for each symbol.

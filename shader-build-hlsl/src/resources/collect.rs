@@ -112,6 +112,7 @@ impl Walk<'_> {
             modifiers: declaration.modifiers,
             members: None,
             counter: None,
+            shared_usage: Default::default(),
         });
         let contents = match kind {
             DescriptorKind::Object(Object {

@@ -5,6 +5,7 @@
 
 mod collect;
 
+use shader_build_reflect::Usage;
 use shader_build_reflect::layout::Packing;
 
 use crate::hir::{Declaration, GlobalId, Heap, Modifiers, Program};
@@ -30,6 +31,8 @@ pub struct Descriptor {
     /// The objects among the members of a block or a `ConstantBuffer<T>`, which have descriptors of their own.
     pub members: Option<NodeId>,
     pub counter: Option<DescriptorId>,
+    /// Uses that the wgpu flavour declares besides its own, because other shaders share the binding.
+    pub shared_usage: Usage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,7 +130,16 @@ impl Resources {
             return NodeId(index as u32);
         }
         let count = Count::Unbounded;
-        let id = self.add(Descriptor { kind, count, origin, span, modifiers, members: None, counter: None });
+        let id = self.add(Descriptor {
+            kind,
+            count,
+            origin,
+            span,
+            modifiers,
+            members: None,
+            counter: None,
+            shared_usage: Usage::default(),
+        });
         self.add_node(Node::Descriptor(id))
     }
 }
@@ -225,5 +237,23 @@ impl DescriptorKind {
             BufferLayout::OpenGl if constant => Packing::Std140,
             BufferLayout::OpenGl => Packing::Std430,
         }
+    }
+}
+
+impl Resources {
+    /// Adds to `shared_usage` what a module does to images, and tells whether that changes how one is declared.
+    pub fn adopt_usage(&mut self, module: &crate::ir::Module, guesses_formats: bool) -> bool {
+        let mut changed = false;
+        for (id, usage) in module.entry_points.iter().flat_map(|entry| &entry.uses) {
+            let descriptor = &mut self.descriptors[id.0 as usize];
+            if matches!(descriptor.kind, DescriptorKind::Object(Object { kind: ObjectKind::Image(_), .. })) {
+                let known = &mut descriptor.shared_usage;
+                let is_new =
+                    usage.compared && !known.compared || usage.read && !known.read || usage.written && !known.written;
+                changed |= if module.for_wgpu { is_new } else { usage.atomic && !known.atomic && !guesses_formats };
+                known.merge(usage);
+            }
+        }
+        changed
     }
 }

@@ -1,0 +1,121 @@
+//! Refuses instructions that the entry point's stage lacks. Only code that remains counts.
+
+use shader_build_reflect::Stage;
+use spirv::{BuiltIn, Dim, ExecutionMode, Op, StorageClass};
+
+use crate::diagnostics::Diagnostics;
+use crate::ir::{EntryPoint, Module, Value, flag};
+
+const GROUPED: &[Stage] = &[Stage::Compute, Stage::Amplification, Stage::Mesh];
+const HITS: &[Stage] = &[Stage::Intersection, Stage::AnyHit, Stage::ClosestHit];
+const ALONG_RAYS: &[Stage] = &[Stage::Intersection, Stage::AnyHit, Stage::ClosestHit, Stage::Miss];
+
+pub fn takes_derivatives(op: Op) -> bool {
+    use Op::*;
+    (DPdx as u32..=FwidthCoarse as u32).contains(&(op as u32))
+        || matches!(op, ImageSampleImplicitLod | ImageSampleDrefImplicitLod | ImageQueryLod)
+        || matches!(op, ImageSparseSampleImplicitLod | ImageSparseSampleDrefImplicitLod)
+}
+
+pub fn run(module: &mut Module, index: usize, code: &[Value], diagnostics: &mut Diagnostics) {
+    let stage = module.entry_points[index].stage;
+    let mut refuse = |module: &Module, value: Value, what: &str| {
+        let entry = &module.entry_points[index];
+        diagnostics
+            .error(module[value].span, format!("{what} cannot be used in a {} shader", stage.name()))
+            .note(entry.span, format!("reached from the entry point `{}`", entry.name));
+    };
+    let mut derivative = None;
+    for &value in code {
+        let instruction = &module.instructions[value.0 as usize];
+        if instruction.flags & flag::INLINE != 0 {
+            continue;
+        }
+        if takes_derivatives(instruction.op) {
+            derivative = derivative.or(Some(value));
+        } else if let Some((what, stages)) = limit_of(module, value)
+            && !stages.contains(&stage)
+        {
+            refuse(module, value, what);
+        }
+    }
+    for &variable in &module.entry_points[index].variables {
+        let variable = &module.variables[variable];
+        let (what, stages) = match (variable.class, variable.built_in) {
+            (StorageClass::Workgroup, _) => ("`groupshared` memory", GROUPED),
+            (StorageClass::ShaderRecordBufferKHR, _) if !stage.is_ray_tracing() && !variable.kept => {
+                ("a shader record", &[][..])
+            }
+            (_, Some(BuiltIn::LaunchIdKHR | BuiltIn::LaunchSizeKHR)) if !stage.is_ray_tracing() => {
+                ("this ray tracing function", &[][..])
+            }
+            (
+                _,
+                Some(
+                    BuiltIn::WorldRayOriginKHR
+                    | BuiltIn::WorldRayDirectionKHR
+                    | BuiltIn::RayTminKHR
+                    | BuiltIn::RayTmaxKHR
+                    | BuiltIn::IncomingRayFlagsKHR,
+                ),
+            ) => ("this property of a ray", ALONG_RAYS),
+            (
+                _,
+                Some(
+                    BuiltIn::ObjectRayOriginKHR
+                    | BuiltIn::ObjectRayDirectionKHR
+                    | BuiltIn::ObjectToWorldKHR
+                    | BuiltIn::WorldToObjectKHR
+                    | BuiltIn::InstanceCustomIndexKHR
+                    | BuiltIn::InstanceId
+                    | BuiltIn::RayGeometryIndexKHR,
+                ),
+            ) => ("this property of a hit", HITS),
+            (_, Some(BuiltIn::HitKindKHR)) => ("`HitKind`", &HITS[1..]),
+            _ => continue,
+        };
+        if !stages.contains(&stage) {
+            refuse(module, variable.value, what);
+        }
+    }
+    match derivative {
+        Some(value) if GROUPED.contains(&stage) && !group_for_derivatives(&mut module.entry_points[index]) => {
+            let text = "derivatives need `numthreads` to be (4n, 1, 1), or even in both X and Y";
+            diagnostics.error(module[value].span, text).help("use `SampleLevel` or `SampleGrad` instead");
+        }
+        Some(value) if !GROUPED.contains(&stage) && stage != Stage::Pixel => {
+            refuse(module, value, "a derivative, which `Sample` takes to choose its level,");
+        }
+        _ => {}
+    }
+}
+
+fn limit_of(module: &Module, value: Value) -> Option<(&'static str, &'static [Stage])> {
+    use Stage::*;
+    Some(match module.instructions[value.0 as usize].op {
+        Op::Kill | Op::DemoteToHelperInvocation => ("`discard` or `clip`", &[Pixel]),
+        Op::ImageRead if module.types.image(module[module.operand(value, 0)].ty)?.dim == Dim::DimSubpassData => {
+            ("a subpass input", &[Pixel])
+        }
+        Op::ControlBarrier => ("a barrier with group sync", &[Compute, Amplification, Mesh, Hull]),
+        Op::TraceRayKHR => ("`TraceRay`", &[RayGeneration, ClosestHit, Miss]),
+        Op::ExecuteCallableKHR => ("`CallShader`", &[RayGeneration, ClosestHit, Miss, Callable]),
+        Op::ReportIntersectionKHR => ("`ReportHit`", &[Intersection]),
+        Op::IgnoreIntersectionKHR => ("`IgnoreHit`", &[AnyHit]),
+        Op::TerminateRayKHR => ("`AcceptHitAndEndSearch`", &[AnyHit]),
+        Op::EmitMeshTasksEXT => ("`DispatchMesh`", &[Amplification]),
+        Op::SetMeshOutputsEXT => ("`SetMeshOutputCounts`", &[Mesh]),
+        _ => return None,
+    })
+}
+
+/// Says how threads form quads, if the size of the group allows it.
+fn group_for_derivatives(entry: &mut EntryPoint) -> bool {
+    let mode = match entry.thread_group_size {
+        Some([x, 1, 1]) if x % 4 == 0 => ExecutionMode::DerivativeGroupLinearKHR,
+        Some([x, y, _]) if x % 2 == 0 && y % 2 == 0 => ExecutionMode::DerivativeGroupQuadsKHR,
+        _ => return false,
+    };
+    entry.add_mode(mode as u32, &[]);
+    true
+}

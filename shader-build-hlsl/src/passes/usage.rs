@@ -1,0 +1,124 @@
+//! Finds the variables that an entry point uses, and what it does with each resource.
+
+use shader_build_reflect::Usage;
+use spirv::{Decoration, Op, StorageClass};
+
+use crate::ir::{Module, Ty, Value, flag};
+
+pub fn run(module: &mut Module, entry: usize, code: &[Value]) {
+    let mut usages: Vec<Option<Usage>> = vec![None; module.variables.len()];
+    for &index in &module.entry_points[entry].variables {
+        if module.variables[index].kept {
+            usages[index] = Some(Usage::default());
+        }
+    }
+    let mut used = vec![false; module.variables.len()];
+    for &value in code {
+        let instruction = &module.instructions[value.0 as usize];
+        let (mut at, end) = (instruction.operands.start, instruction.operands.start + instruction.operands.len);
+        while at < end {
+            let operand = module.operands[at as usize];
+            if !operand.is_literal() && matches!(module.instructions[operand.0 as usize].op, Op::Variable) {
+                used[module[operand].payload as usize] = true;
+            }
+            at += 1;
+        }
+        if instruction.flags & flag::INLINE == 0
+            && let Some(note) = effect_on_resource(instruction.op)
+        {
+            let (target, non_uniform) = (module.operand(value, 0), is_non_uniform_resource(module, value));
+            let Some(index) = module.variable_of(target).filter(|&it| module.variables[it].descriptor.is_some()) else {
+                continue;
+            };
+            let usage = usages[index].get_or_insert_default();
+            usage.non_uniform |= non_uniform;
+            note(usage);
+        }
+    }
+
+    let mut variables = Vec::new();
+    let (mut uses, mut group_shared_size) = (Vec::new(), 0u32);
+    for (index, usage) in usages.into_iter().enumerate() {
+        if !used[index] && usage.is_none() {
+            continue;
+        }
+        variables.push(index);
+        let variable = &module.variables[index];
+        if variable.class == StorageClass::Workgroup {
+            group_shared_size = group_shared_size.saturating_add(size_of(module, variable.ty));
+        }
+        if let (Some(descriptor), true) = (variable.descriptor, used[index]) {
+            uses.push((descriptor, usage.unwrap_or_default()));
+        }
+    }
+    // A raw buffer has a variable for each width that it is accessed in, and they share their memory.
+    uses.sort_by_key(|it| it.0);
+    let mut shared = Vec::new();
+    uses.dedup_by(|later, earlier| {
+        let same = later.0 == earlier.0;
+        if same {
+            earlier.1.merge(&later.1);
+            shared.push(Some(later.0));
+        }
+        same
+    });
+    for variable in &mut module.variables {
+        if shared.contains(&variable.descriptor) && !variable.has(Decoration::Aliased) {
+            variable.decorate(Decoration::Aliased, &[]);
+        }
+    }
+    let entry = &mut module.entry_points[entry];
+    (entry.variables, entry.uses, entry.group_shared_size) = (variables, uses, group_shared_size);
+}
+
+/// Whether an instruction picks an element of an array of resources by an index that may vary.
+pub fn is_non_uniform_resource(module: &Module, value: Value) -> bool {
+    module[value].flags & (flag::NON_UNIFORM | flag::INLINE) == flag::NON_UNIFORM
+        && module[value].op == Op::AccessChain
+        && module[module.operand(value, 1)].flags & flag::NON_UNIFORM != 0
+        && module.variable_of(value).is_some_and(|index| is_resource_array(module, index))
+}
+
+pub fn is_resource_array(module: &Module, variable: usize) -> bool {
+    let variable = &module.variables[variable];
+    variable.descriptor.is_some() && matches!(module.types.get(variable.ty), Some(crate::ir::TypeDef::Array { .. }))
+}
+
+/// What an instruction does to the resource that its first operand leads to.
+fn effect_on_resource(op: Op) -> Option<fn(&mut Usage)> {
+    use Op::*;
+    Some(match op {
+        AccessChain => |_| {},
+        ImageRead | ImageSparseRead => |usage| usage.read = true,
+        Store | ImageWrite => |usage| usage.written = true,
+        _ if is_atomic(op) => |usage| (usage.atomic, usage.read, usage.written) = (true, true, true),
+        ImageSampleImplicitLod
+        | ImageSampleExplicitLod
+        | ImageGather
+        | ImageSparseSampleImplicitLod
+        | ImageSparseSampleExplicitLod
+        | ImageSparseGather
+        | ImageQueryLod => |usage| usage.sampled = true,
+        ImageSampleDrefImplicitLod
+        | ImageSampleDrefExplicitLod
+        | ImageDrefGather
+        | ImageSparseSampleDrefImplicitLod
+        | ImageSparseSampleDrefExplicitLod
+        | ImageSparseDrefGather => |usage| usage.compared = true,
+        _ => return None,
+    })
+}
+
+pub fn is_atomic(op: Op) -> bool {
+    (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(op as u32))
+}
+
+/// The bytes of a type's scalars.
+fn size_of(module: &Module, ty: Ty) -> u32 {
+    let count = module.types.part_count(ty);
+    match module.types.get(ty) {
+        Some(crate::ir::TypeDef::Array { element, .. }) => size_of(module, element).saturating_mul(count),
+        Some(_) => (0..count).fold(0, |sum, index| sum.saturating_add(size_of(module, module.types.part(ty, index)))),
+        None => ty.scalar().size() * ty.length() * ty.vectors(),
+    }
+}
