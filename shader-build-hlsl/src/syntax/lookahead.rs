@@ -136,8 +136,10 @@ impl Parser<'_> {
         if self.is_type_keyword(self.at) {
             return true;
         }
+        // Brackets too long to look through are taken for a template's.
+        let is_unclosed = || self.token(self.at + 1).is(Symbol::LESS) && !self.names.was(self.next, Kind::Value) && self.is_name(self.at);
         !self.names.is_variable_here(self.next)
-            && self.after_type(self.at).is_some_and(|(end, last)| {
+            && self.after_type(self.at).map_or_else(is_unclosed, |(end, last)| {
                 let is_element = self.tokens[last + 1].is(Symbol::OPEN_BRACKET)
                     && self.names.is(self.tokens[last].symbol, Kind::Value);
                 !is_element
