@@ -87,12 +87,18 @@ impl Parser<'_> {
         ty.base = self.type_base(ty.keywords);
         ty.span = self.since(start);
         while modifier(self.next).is_some()
-            && (self.next.is_reserved() || self.is_name(self.at + 1) && !self.token(self.at + 1).starts_line)
+            && self.is_modifier_after_type()
         {
             self.take_modifier(&mut ty);
         }
         self.ast.types.push(ty);
         TypeNameId(self.ast.types.len() as u32 - 1)
+    }
+
+    /// Whether the modifier here is one, and not the name that is being declared.
+    fn is_modifier_after_type(&self) -> bool {
+        let then = self.token(self.at + 1);
+        self.next.is(Symbol::CONST) || then.is_word() && (self.next.is_reserved() || !then.starts_line)
     }
 
     /// A type as a cast or a template argument spells it.
