@@ -3,7 +3,7 @@
 /// Longer names are not compared, which bounds the quadratic cost.
 const MAX_LENGTH: usize = 128;
 
-/// The candidate closest to `wanted`, if one is close enough to be a slip. Ties go to the first in the alphabet.
+/// The candidate closest to `wanted`, if one is close enough to be a slip. Ties go to the first.
 pub(crate) fn nearest<'a>(wanted: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     if wanted.len() > MAX_LENGTH {
         return None;
@@ -13,7 +13,7 @@ pub(crate) fn nearest<'a>(wanted: &str, candidates: &mut dyn Iterator<Item = &'a
         .filter(|candidate| *candidate != wanted && candidate.len().abs_diff(wanted.len()) <= allowed)
         .map(|candidate| (distance(wanted.as_bytes(), candidate.as_bytes()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
-        .min()
+        .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
 }
 

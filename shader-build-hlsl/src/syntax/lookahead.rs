@@ -137,7 +137,9 @@ impl Parser<'_> {
             return true;
         }
         // Brackets too long to look through are taken for a template's.
-        let is_unclosed = || self.token(self.at + 1).is(Symbol::LESS) && !self.names.was(self.next, Kind::Value) && self.is_name(self.at);
+        let is_unclosed = || {
+            self.token(self.at + 1).is(Symbol::LESS) && !self.names.was(self.next, Kind::Value) && self.is_name(self.at)
+        };
         !self.names.is_variable_here(self.next)
             && self.after_type(self.at).map_or_else(is_unclosed, |(end, last)| {
                 let is_element = self.tokens[last + 1].is(Symbol::OPEN_BRACKET)

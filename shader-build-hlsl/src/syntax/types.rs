@@ -86,9 +86,7 @@ impl Parser<'_> {
         let start = self.span();
         ty.base = self.type_base(ty.keywords);
         ty.span = self.since(start);
-        while modifier(self.next).is_some()
-            && self.is_modifier_after_type()
-        {
+        while modifier(self.next).is_some() && self.is_modifier_after_type() {
             self.take_modifier(&mut ty);
         }
         self.ast.types.push(ty);

@@ -19,13 +19,21 @@ fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn nesting() {
-    for expression in [nested("(", "1", ")"), nested("- ", "1", ""), nested("x + ", "1", ""), nested("x ? 1 : ", "1", ""), nested("", "x", ".x")] {
+    for expression in [
+        nested("(", "1", ")"),
+        nested("- ", "1", ""),
+        nested("x + ", "1", ""),
+        nested("x ? 1 : ", "1", ""),
+        nested("", "x", ".x"),
+    ] {
         refuses(&format!("float f(float x) {{ return {expression}; }}"), "limit");
     }
     for body in [nested("{", "", "}"), nested("if (x) ", ";", ""), nested("for (;;) ", ";", "")] {
         refuses(&format!("void f(bool x) {{ {body} }}"), "limit");
     }
-    for source in [nested("namespace n {", "", "}"), nested("struct S {", "", "};"), nested("Buffer<", "float", "> ") + "b;"] {
+    for source in
+        [nested("namespace n {", "", "}"), nested("struct S {", "", "};"), nested("Buffer<", "float", "> ") + "b;"]
+    {
         refuses(&source, "limit");
     }
     refuses(&format!("#if {}\n#endif", nested("(", "1", ")")), "limit");
@@ -35,14 +43,24 @@ fn nesting() {
 #[test]
 fn types() {
     refuses("static float4 huge[100000][100000];", "limit");
-    refuses(&format!("struct S0 {{ int a; }};{}", numbered(300, |n| format!("struct S{n} {{ S{} a; }};", n - 1))), "limit");
+    refuses(
+        &format!("struct S0 {{ int a; }};{}", numbered(300, |n| format!("struct S{n} {{ S{} a; }};", n - 1))),
+        "limit",
+    );
     refuses("struct S { S inner; };", "cannot contain itself");
 }
 
 #[test]
 fn includes_and_macros() {
     refuses("#include \"shader.hlsl\"", "includes itself");
-    refuses(&format!("#define M0 {}\n{}M40", "x ".repeat(999), numbered(40, |n| format!("#define M{n} M{0} M{0}\n", n - 1))), "limit");
+    refuses(
+        &format!(
+            "#define M0 {}\n{}M40",
+            "x ".repeat(999),
+            numbered(40, |n| format!("#define M{n} M{0} M{0}\n", n - 1))
+        ),
+        "limit",
+    );
 }
 
 #[test]
@@ -59,6 +77,8 @@ fn large_inputs_are_accepted() {
     let calls = numbered(2000, |n| format!("total += f((S{n})0, 1);\n"));
     let table = numbered(100_000, |n| format!("{n},"));
     let chain = numbered(1000, |n| format!("if (total == {n}) return {n}; else "));
-    let source = format!("{overloads} static const uint table[] = {{ {table} }}; int g(int total) {{ {calls} {chain} return 0; }}");
+    let source = format!(
+        "{overloads} static const uint table[] = {{ {table} }}; int g(int total) {{ {calls} {chain} return 0; }}"
+    );
     assert_eq!(render(&with_deep_stack(|| check(&source))), "");
 }

@@ -35,7 +35,10 @@ fn variadic_macros() {
 
 #[test]
 fn conditionals_choose_one_branch() {
-    expands("#if 0\n#bogus 'x\n#if 1\nno\n#endif\n#elif -1 > 0u && !defined(X)\nyes\n#elif 1 / 0\n#else\nno\n#endif", "yes");
+    expands(
+        "#if 0\n#bogus 'x\n#if 1\nno\n#endif\n#elif -1 > 0u && !defined(X)\nyes\n#elif 1 / 0\n#else\nno\n#endif",
+        "yes",
+    );
     expands("#if __has_include(\"main.hlsl\") && !__has_include(<none.h>) || 1 / 0\nyes\n#endif", "yes");
 }
 

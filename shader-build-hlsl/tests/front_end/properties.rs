@@ -65,7 +65,10 @@ fn an_argument_expands_as_it_does_alone() {
 fn mutant(rng: &mut Rng) -> String {
     let all = include_str!("mistakes.hlsl");
     let split = |text: &'static str| text.split_inclusive(|c: char| !c.is_alphanumeric()).collect::<Vec<_>>();
-    let (supply, mut words) = (split(all), split(rng.choice(all.split("////").skip(1).collect::<Vec<_>>()).unwrap().split_once('\n').unwrap().1));
+    let (supply, mut words) = (
+        split(all),
+        split(rng.choice(all.split("////").skip(1).collect::<Vec<_>>()).unwrap().split_once('\n').unwrap().1),
+    );
     for _ in 0..rng.usize(1..5) {
         let at = rng.usize(..words.len());
         match rng.u8(..3) {

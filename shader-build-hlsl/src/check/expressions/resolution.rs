@@ -176,7 +176,7 @@ impl Checker<'_> {
             Misfit::Argument(index, mode, wanted) => {
                 let relation = if mode == Mode::In { "does not convert to" } else { "cannot be written back from" };
                 format!(
-                    "argument {}, a `{}`, {relation} `{}`",
+                    "argument {} is `{}`, which {relation} `{}`",
                     index + 1,
                     self.show(site.types[index]),
                     self.show(wanted)
@@ -226,15 +226,7 @@ impl Checker<'_> {
                     }
                     Ok(_) => continue,
                 },
-                None => match row.arity(receiver) {
-                    (least, most) if most == 0 && least == 0 || (least..=most).contains(&site.types.len()) => {
-                        format!("the built-in `{}` does not take these types", row.name)
-                    }
-                    (least, most) if least == most => {
-                        format!("the built-in `{}` takes {}", row.name, count(least, "argument"))
-                    }
-                    (least, most) => format!("the built-in `{}` takes {least} to {most} arguments", row.name),
-                },
+                None => self.describe_row(site, row),
             };
             if notes.iter().all(|(_, known)| *known != text) {
                 notes.push((Span::default(), text));
@@ -245,5 +237,23 @@ impl Checker<'_> {
         for (span, text) in notes {
             error.note(span, text);
         }
+    }
+
+    /// What a built-in function would take, for a call that it has no signature for.
+    fn describe_row(&mut self, site: &Site, row: &Row) -> String {
+        let mut fitting = Vec::new();
+        for length in 0..=MAX_LISTED {
+            let types = site.types.iter().copied().chain(std::iter::repeat(TypeId::FLOAT)).take(length).collect();
+            let trial = Site { types, arguments: Vec::new(), template: site.template.clone(), ..*site };
+            fitting.extend(self.row_signature(&trial, row).map(|signature| signature.parameters));
+        }
+        let (Some(shortest), Some(longest)) = (fitting.first(), fitting.last()) else {
+            return format!("the built-in `{}` does not take these types", row.name);
+        };
+        let more = match longest.len() - shortest.len() {
+            0 => String::new(),
+            more => format!(", with up to {}", count(more, "further argument")),
+        };
+        format!("the built-in function is `{}`{more}", self.show_signature(row.name, shortest))
     }
 }

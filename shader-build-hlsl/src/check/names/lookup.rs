@@ -225,8 +225,10 @@ impl<'a> Checker<'a> {
         }
         if within.is_none() {
             let locals = self.scopes.locals[self.context.floor..].iter();
-            symbols
-                .extend(locals.filter(|local| !matches!(local.binding.entity, Entity::Error)).map(|local| local.name));
+            symbols.splice(
+                ..0,
+                locals.rev().filter(|local| !matches!(local.binding.entity, Entity::Error)).map(|local| local.name),
+            );
         }
         let mut names: Vec<String> = symbols.into_iter().map(|symbol| self.text(symbol).to_owned()).collect();
         scopes.into_iter().for_each(|scope| builtins::list_names(scope, &mut names));
