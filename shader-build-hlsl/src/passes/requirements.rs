@@ -31,7 +31,9 @@ pub fn run(module: &mut Module, index: usize, code: &[Value], options: &CodeGenO
         finder.variable(&module.variables[variable]);
     }
     for variable in &module.variables {
-        if module[variable.value].op == Op::SpecConstant && module[variable.value].flags & flag::LIVE != 0 {
+        let is_live_constant =
+            module[variable.value].op == Op::SpecConstant && module[variable.value].flags & flag::LIVE != 0;
+        if is_live_constant || variable.kept && variable.descriptor.is_some() {
             finder.variable(variable);
         }
     }
