@@ -152,3 +152,28 @@ fn older_rules_hold_by_option() {
     assert_eq!(render(&check_with(&mut Compiler::default(), &[("old.hlsl", source)], &options).messages), "");
     assert!(check(source).iter().any(|message| message.is_error()));
 }
+
+#[test]
+fn more_than_variables_can_be_assigned_to() {
+    accept(
+        "struct A { float x; }; struct B { float y; };
+        void bump(inout int i) { i++; }
+        void clear(inout B b) { b.y = 0; }
+        void f(int i, float4 v, A a) {
+            ++i = 2; (i += 1) *= 2; bump(--i);
+            (float2)v = 1;
+            clear((B)a);
+            struct { float z; } unnamed = a;
+        }",
+    );
+}
+
+#[test]
+fn types_may_be_named_before_they_are_defined() {
+    accept(
+        "typedef struct node_s Node;
+        struct node_s { vk::BufferPointer<Node> next; float value; };
+        float second(struct node_s first) { return first.next.Get().value; }
+        void restart() { RayQuery<RAY_FLAG_NONE> query = RayQuery<RAY_FLAG_NONE>(); }",
+    );
+}

@@ -1,5 +1,7 @@
 //! Functions and methods: their signatures, redeclarations and bodies.
 
+use shader_build_reflect::Stage;
+
 use super::attributes::{Extras, Target};
 use super::plain_declaration;
 use crate::check::Checker;
@@ -23,8 +25,8 @@ pub struct FunctionInfo<'a> {
     pub scope: ScopeId,
     /// A body that is not checked yet.
     pub body: Option<Body<'a>>,
-    /// Where its body was given.
-    pub defined_at: Option<Span>,
+    /// The declaration that gave its body.
+    definition: Option<&'a ast::Function>,
     /// Why an instance is needed; `None` until something calls it.
     pub request: Option<Request>,
     pub is_instance: bool,
@@ -102,22 +104,39 @@ impl<'a> Checker<'a> {
 
     /// Gives a function its body. That of an instance waits for a call, unless it is a specialization's.
     pub(in crate::check) fn define_function(&mut self, id: FunctionId, body: Body<'a>, is_specialization: bool) {
-        let declarator = &body.written.declarator;
         let info = &mut self.functions[id.0 as usize];
         info.is_instance &= !is_specialization;
-        if let Some(earlier) = info.defined_at {
-            return self.report_redefinition(declarator.name, declarator.span, earlier);
+        if let Some(earlier) = info.definition {
+            return self.redefine(id, earlier, body.written);
         }
         info.body = Some(body);
         if info.is_instance {
             return;
         }
-        info.defined_at = Some(declarator.span);
+        info.definition = Some(body.written);
         if self.open_structs > 0 {
             self.waiting_methods.push(id);
         } else {
             self.check_body(id);
         }
+    }
+
+    /// With 16-bit types on, `half` and `min16float` are one type, but DXC lets each have its own overload.
+    fn redefine(&mut self, id: FunctionId, earlier: &ast::Function, later: &ast::Function) {
+        let spelling = |parameter: &ast::Parameter| match self.written_type(parameter.ty).base {
+            ast::TypeBase::Named(path) => self.last_segment(path).name,
+            _ => Symbol::EMPTY,
+        };
+        let mut pairs = earlier.parameters.iter().zip(&later.parameters).zip(&self.functions[id.0 as usize].parameters);
+        let is_narrow = |ty: TypeId| self.program.types.first_scalar(ty).is_some_and(|scalar| scalar.size() == 2);
+        if !pairs.any(|((a, b), parameter)| is_narrow(parameter.ty) && spelling(a) != spelling(b)) {
+            return self.report_redefinition(later.declarator.name, later.declarator.span, earlier.declarator.span);
+        }
+        let text =
+            "with 16-bit types on, this overload has the parameters of an earlier one, which is used in its place";
+        self.diagnostics
+            .warning(later.declarator.span, "conversion", text)
+            .note(earlier.declarator.span, "the earlier one is here");
     }
 
     /// Resolves what `written` declares, with names looked up in `scope`.
@@ -213,7 +232,7 @@ impl<'a> Checker<'a> {
             is_const: written.is_const,
             scope,
             body: None,
-            defined_at: None,
+            definition: None,
             request: None,
             is_instance: false,
             type_definition: extras.type_definition,
@@ -233,7 +252,7 @@ impl<'a> Checker<'a> {
         for (known, given) in info.parameters.iter_mut().zip(&signature.parameters) {
             known.default = known.default.or(given.default);
         }
-        let is_definition = written.body.is_some() && info.defined_at.is_none();
+        let is_definition = written.body.is_some() && info.definition.is_none();
         let function = &mut self.program.functions[id.0 as usize];
         let merge = |known: &mut Declaration, mut given: Declaration| {
             if is_definition {
@@ -305,6 +324,8 @@ impl<'a> Checker<'a> {
                     .declaration
                     .attributes
                     .push(Attribute { kind: AttributeKind::PatchConstantFunction(id), span }),
+                // It matters only to a hull shader.
+                None if self.options.stage.is_some_and(|stage| stage != Stage::Hull) => {}
                 None => self.report_unknown("function", name, span, None),
             }
             self.leave(outer);

@@ -339,6 +339,13 @@ impl Checker<'_> {
                 Argument::In(self.convert(value, ty))
             }
             _ => {
+                // A cast between structs of the same scalars only names the conversion that the call makes anyway.
+                let value = match self.node(value).kind {
+                    ExprKind::Convert(inner) if !ty.is_numeric() && self.has_same_leaves(self.type_of(inner), ty) => {
+                        inner
+                    }
+                    _ => value,
+                };
                 let mark = self.diagnostics.mark();
                 if !self.require_assignable(value) {
                     self.diagnostics.note_since(

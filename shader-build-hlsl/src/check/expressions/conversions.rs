@@ -2,7 +2,7 @@
 
 use super::ranking::shape_converts;
 use crate::check::Checker;
-use crate::hir::{Expr, ExprId, ExprKind, Heap, Modifiers};
+use crate::hir::{Expr, ExprId, ExprKind, Heap, Modifiers, Swizzle};
 use crate::source::Span;
 use crate::types::{ObjectKind, Scalar, Shape, Type, TypeId, fold};
 
@@ -165,6 +165,15 @@ impl Checker<'_> {
         }
         if matches!(self.kind_of(from), Type::BufferPointer(..)) && to == TypeId::BOOL {
             value = self.coerce(value, TypeId::scalar(Scalar::U64), span);
+        }
+        // The first components of a vector can still be assigned to.
+        if let (Some((scalar, Shape::Vector(long))), Some((to_scalar, Shape::Vector(len @ 2..)))) =
+            (from.as_numeric(), to.as_numeric())
+            && scalar == to_scalar
+            && len < long
+            && self.is_place(value)
+        {
+            return self.add(ExprKind::Swizzle(value, Swizzle { components: [0, 1, 2, 3], len }), to, span);
         }
         if let (Type::BufferPointer(..), Type::Struct(_)) = (self.kind_of(from), self.kind_of(to)) {
             return self.compose(to, vec![value], span);

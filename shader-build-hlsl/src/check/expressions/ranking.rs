@@ -93,6 +93,11 @@ impl Checker<'_> {
             (Type::Struct(_), Type::Struct(_)) if self.path_to_base(from, to).is_some() => {
                 return self.path_to_base(from, to).map(|path| cost::AGGREGATE + path.len() as u64);
             }
+            (Type::Struct(_), Type::Struct(id))
+                if !self.records[id.0 as usize].has_own_name && self.records[id.0 as usize].instance.is_none() =>
+            {
+                self.has_same_leaves(from, to)
+            }
             (Type::Array(_, Some(_)), Type::Array(..)) => self.has_same_leaves(from, to),
             (Type::Struct(_) | Type::Array(_, Some(_)), Type::Struct(_) | Type::Array(..)) => {
                 !self.is_2021 && self.has_same_leaves(from, to)
@@ -103,7 +108,7 @@ impl Checker<'_> {
     }
 
     /// Whether both flatten to the same scalars and objects.
-    fn has_same_leaves(&self, a: TypeId, b: TypeId) -> bool {
+    pub(super) fn has_same_leaves(&self, a: TypeId, b: TypeId) -> bool {
         let types = &self.program.types;
         let stored = |ty: TypeId| ty.as_numeric().map_or(ty, |(scalar, _)| TypeId::scalar(scalar.stored()));
         let leaves = types.traits(a).leaves;

@@ -216,6 +216,7 @@ impl Checker<'_> {
     fn builtin_struct(&mut self, name: Symbol, members: &[(&str, TypeId)]) -> TypeId {
         let id = self.new_struct(name, Span::default(), ScopeId::GLOBAL);
         let scope = self.records[id.0 as usize].scope;
+        self.records[id.0 as usize].has_own_name = true;
         let mut fields = Vec::new();
         for &(name, ty) in members {
             let name = self.interner.intern(name);
