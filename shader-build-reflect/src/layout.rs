@@ -7,8 +7,10 @@
 pub enum Packing {
     /// Direct3D's constant buffers: 16-byte registers, whose unused tail takes the next member.
     Direct3DConstant,
-    /// Everything aligned as its largest scalar: Direct3D's structured buffers, C, and Vulkan's scalar layout.
+    /// Everything aligned as its largest scalar: Direct3D's structured buffers, and C.
     Scalar,
+    /// The same, but a member may follow a struct before its size is rounded up: DXC's `-fvk-use-scalar-layout`.
+    VulkanScalar,
     /// GLSL's `std140`.
     Std140,
     /// GLSL's `std430`.
@@ -45,7 +47,7 @@ impl Packing {
     /// A vector of `count` scalars of `scalar` bytes; with a count of one, the scalar.
     pub fn vector(self, scalar: u32, count: u32) -> Extent {
         let alignment = match self {
-            Self::Direct3DConstant | Self::Scalar => scalar,
+            Self::Direct3DConstant | Self::Scalar | Self::VulkanScalar => scalar,
             _ => scalar * count.next_power_of_two(),
         };
         Extent { size: scalar * count, alignment, stride: scalar }
@@ -70,7 +72,7 @@ impl Packing {
 
     /// The offset of a member that follows `end` bytes of others.
     pub fn place(self, end: u32, member: Extent, is_vector: bool) -> u32 {
-        if !is_vector || matches!(self, Self::Scalar | Self::Std140 | Self::Std430) {
+        if !is_vector || matches!(self, Self::Scalar | Self::VulkanScalar | Self::Std140 | Self::Std430) {
             return round_up(end, member.alignment);
         }
         let offset = round_up(end, if member.stride <= 4 { member.stride } else { member.alignment });
@@ -80,7 +82,7 @@ impl Packing {
     /// A struct whose members end at `end`, and the largest of whose alignments is `alignment`.
     pub fn structure(self, end: u32, alignment: u32) -> Extent {
         let alignment = if self.uses_registers() { round_up(alignment.max(1), REGISTER) } else { alignment.max(1) };
-        let size = if self == Self::Direct3DConstant { end } else { round_up(end, alignment) };
+        let size = if matches!(self, Self::Direct3DConstant | Self::VulkanScalar) { end } else { round_up(end, alignment) };
         Extent { size, alignment, stride: 0 }
     }
 }

@@ -19,6 +19,7 @@ pub enum Passed {
 }
 
 /// The evaluated arguments of an intrinsic.
+#[derive(Clone)]
 pub struct Invocation {
     pub receiver: Held,
     pub object: Option<Object>,
@@ -37,6 +38,12 @@ pub struct Operand {
 }
 
 impl Invocation {
+    /// The receiver and the first argument: no other is ever a resource.
+    fn resources(&mut self) -> impl Iterator<Item = &mut Held> {
+        [&mut self.receiver]
+            .into_iter()
+            .chain(self.arguments.first_mut().into_iter().flatten().map(|operand| &mut operand.held))
+    }
     pub fn get(&self, index: usize) -> Option<Operand> {
         *self.arguments.get(index)?
     }
@@ -204,7 +211,22 @@ impl Lowerer<'_> {
             };
             call.arguments.push(Some(Operand { held, ty, place }));
         }
-        if self.builder.is_reachable() { row.invoke(self, &call) } else { Held::Unset }
+        if self.builder.is_reachable() { self.invoke(row, &mut call) } else { Held::Unset }
+    }
+
+    /// A resource that is one of several bindings gets a branch for each.
+    fn invoke(&mut self, row: Intrinsic, call: &mut Invocation) -> Held {
+        let Some((position, (options, index))) = (0..).zip(call.resources()).find_map(|(position, held)| match *held {
+            Held::Choice(options, index) => Some((position, (options, index))),
+            _ => None,
+        }) else {
+            return row.invoke(self, call);
+        };
+        let (options, mut each) = (options.of(&self.parts).to_vec(), call.clone());
+        self.for_each_option(&options, call.result, index, &mut |this, option| {
+            each.resources().skip(position).take(1).for_each(|held| *held = option);
+            this.invoke(row, &mut each)
+        })
     }
 
     /// The value of an argument, if the call has it.

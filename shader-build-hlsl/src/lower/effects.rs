@@ -62,6 +62,8 @@ pub struct Effects {
     functions: Vec<Option<FunctionEffects>>,
     pub loops: HashMap<StmtId, LoopEffects>,
     pub globals: Vec<GlobalEffects>,
+    /// Every call in what is reached, of functions and of intrinsics that are not arithmetic.
+    pub calls: Vec<ExprId>,
 }
 
 impl Effects {
@@ -91,6 +93,10 @@ impl Effects {
             }
         }
         walk.effects
+    }
+
+    pub fn reached(&self) -> impl Iterator<Item = FunctionId> {
+        (0..).map(FunctionId).zip(&self.functions).filter_map(|(id, effects)| effects.as_ref().map(|_| id))
     }
 
     pub fn function(&self, id: FunctionId) -> &FunctionEffects {
@@ -272,9 +278,15 @@ impl Walk<'_> {
                 self.write(target, ALL, false);
             }
             Compose(run) => run.of(&program.expr_lists).iter().for_each(|&part| self.expr(part)),
-            Call(function, arguments) => self.call(function, arguments, program[id].span),
+            Call(function, arguments) => {
+                self.effects.calls.push(id);
+                self.call(function, arguments, program[id].span);
+            }
             Intrinsic(row, arguments) => {
-                self.body.effects.has_effects |= !row.is_arithmetic();
+                if !row.is_arithmetic() {
+                    self.body.effects.has_effects = true;
+                    self.effects.calls.push(id);
+                }
                 for &argument in arguments.of(&program.arguments) {
                     self.expr(argument.expr());
                     if let (Argument::Reference(_), Global(global)) = (argument, program[argument.expr()].kind) {

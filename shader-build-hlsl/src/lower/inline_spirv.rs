@@ -6,7 +6,7 @@ use super::{Held, Lowerer};
 use crate::hir::{Argument, AttributeKind, Declaration, Function, FunctionId, Modifiers};
 use crate::ir::{Decoration, InlineOperand, Need, Ty, TypeDef, Value, flag};
 use crate::source::Symbol;
-use crate::types::{Scalar, SpirvOperand, SpirvType, TypeId, fold};
+use crate::types::{SpirvOperand, SpirvType, TypeId, fold};
 
 /// The opcode and the instruction set of a `vk::ext_instruction`.
 pub fn instruction_of(function: &Function) -> Option<(u32, Option<Symbol>)> {
@@ -115,19 +115,9 @@ impl Lowerer<'_> {
             }
         });
         let operands: Vec<_> = operands.collect();
-        // SPIR-V forbids declaring a scalar, vector or pointer type twice, so those that we know become ours.
+        // A pointer must have the same id as those that our own access chains give.
         let types = &mut self.builder.module.types;
         match (Op::from_u32(definition.opcode), &operands[..], &literals[..]) {
-            (Some(Op::TypeBool), ..) => Ty::BOOL,
-            (Some(Op::TypeInt), _, &[bits @ (16 | 32 | 64), signed]) => {
-                Ty::vector(Scalar::integer(bits as u32 / 8, signed != 0), 1)
-            }
-            (Some(Op::TypeFloat), _, &[bits @ (16 | 32 | 64)]) => {
-                Ty::vector([Scalar::F16, Scalar::F32, Scalar::F64][bits as usize / 32], 1)
-            }
-            (Some(Op::TypeVector), &[InlineOperand::Type(part), _], &[length @ 2..=4]) if part.is_scalar() => {
-                part.with_length(length as u32)
-            }
             (Some(Op::TypePointer), &[_, InlineOperand::Type(pointee)], &[class])
                 if let Some(class) = StorageClass::from_u32(class as u32) =>
             {
@@ -165,6 +155,7 @@ impl Lowerer<'_> {
             None => self.builder.variable(self.names.text(declaration.name), class, stored),
         };
         self.decorate_inline(variable, declaration);
+        self.builder.variable_mut(variable).kept |= self.interface.is_preserved;
         let pointer = self.pointer_to(variable, declaration.ty);
         Some(Held::Memory(self.memory.add(pointer)))
     }

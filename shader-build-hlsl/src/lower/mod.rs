@@ -81,6 +81,7 @@ pub fn lower(
             spills: HashMap::default(),
             precise: Vec::new(),
             reported: Vec::new(),
+            warned: Vec::new(),
             steps: 0,
             depth: 0,
         };
@@ -123,6 +124,7 @@ pub struct Lowerer<'a> {
     precise: Vec<Value>,
     /// Inlining meets the same fault again and again.
     reported: Vec<Span>,
+    warned: Vec<Span>,
     steps: u32,
     depth: u32,
 }
@@ -145,6 +147,14 @@ impl Lowerer<'_> {
             diagnostic.note(frame.call, format!("in this call of `{name}`"));
         }
         Some(diagnostic)
+    }
+
+    /// Warns once for each place.
+    fn warn(&mut self, span: Span, name: &'static str, text: &str) {
+        if !self.warned.contains(&span) && !self.for_wgpu() {
+            self.warned.push(span);
+            self.diagnostics.warning(span, name, text);
+        }
     }
 
     /// Whether this is the spelling for naga.

@@ -171,6 +171,10 @@ impl Lowerer<'_> {
                 self.mark_precise(new);
             }
         }
+        if self.has_stage_components(whole, holder) {
+            let value = self.value_of(new, ty);
+            return self.write_stage_component(whole, pick, value);
+        }
         let is_storage = match whole {
             Held::Stage(node, _) => !self.is_stage_leaf(node) && self.is_stage_output(node),
             _ => matches!(whole, Held::Memory(_)),
@@ -191,6 +195,13 @@ impl Lowerer<'_> {
         let whole = self.peek(base);
         let stored: Ty = self.value_type(holder);
         let covers_all = stored.is_flat() && swizzle.len as u32 == stored.length();
+        if self.has_stage_components(whole, holder) {
+            for (&component, index) in swizzle.as_slice().iter().zip(0..) {
+                let value = self.builder.extract(new, index);
+                self.write_stage_component(whole, Pick::Fixed(component as u32), value);
+            }
+            return;
+        }
         // Other invocations may be writing the other components.
         if matches!(whole, Held::Memory(_)) && !covers_all {
             for (&component, index) in swizzle.as_slice().iter().zip(0..) {

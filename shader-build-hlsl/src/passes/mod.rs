@@ -24,6 +24,7 @@ pub fn run(module: &mut Module, precise: Vec<Value>, options: &CodeGenOptions, d
             diagnostics.error(span, format!("the compiler broke a rule of its IR; the fault is ours: {fault}"));
         }
     }
+    requirements::run_on_declarations(module, options);
     for index in 0..module.entry_points.len() {
         let mut code = Vec::with_capacity(module.instructions.len());
         module.walk(module.entry_points[index].body, &mut |value| code.push(value));

@@ -30,10 +30,20 @@ pub fn run(module: &mut Module, index: usize, code: &[Value], options: &CodeGenO
     for &variable in &entry.variables {
         finder.variable(&module.variables[variable]);
     }
+    module.needs = finder.needs;
+}
+
+/// What the module declares outside any entry point's code: specialization constants, and unused resources.
+pub fn run_on_declarations(module: &mut Module, options: &CodeGenOptions) {
+    let needs = std::mem::take(&mut module.needs);
+    let stage = module.entry_points.first().map_or(Stage::Compute, |entry| entry.stage);
+    let mut finder =
+        Finder { module, options, stage, span: Span::default(), needs, seen: vec![0; module.types.bound()] };
     for variable in &module.variables {
-        let is_live_constant =
-            module[variable.value].op == Op::SpecConstant && module[variable.value].flags & flag::LIVE != 0;
-        if is_live_constant || variable.kept && variable.descriptor.is_some() {
+        let instruction = &module[variable.value];
+        if variable.kept && variable.descriptor.is_some()
+            || instruction.op == Op::SpecConstant && instruction.flags & flag::LIVE != 0
+        {
             finder.variable(variable);
         }
     }
@@ -222,7 +232,8 @@ impl Finder<'_> {
         let (op, code) = (instruction.op, instruction.op as u32);
         let within = |first: Op, last: Op| first as u32 <= code && code <= last as u32;
         match op {
-            _ if instruction.flags & flag::INLINE != 0 => {}
+            _ if instruction.flags & flag::INLINE != 0
+                && !within(Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap) => {}
             Op::AccessChain => self.indexing(value),
             Op::ExtInst
                 if module.operand(value, 1).word() >= GlslStd450Op::InterpolateAtCentroid as u32
@@ -247,11 +258,8 @@ impl Finder<'_> {
             }
             Op::GroupNonUniformShuffle | Op::GroupNonUniformShuffleXor => self.add(GroupNonUniformShuffle),
             _ if within(Op::GroupNonUniformIAdd, Op::GroupNonUniformLogicalXor) => {
-                self.add(if instruction.operands.len > 3 {
-                    GroupNonUniformPartitionedEXT
-                } else {
-                    GroupNonUniformArithmetic
-                });
+                let is_partitioned = instruction.operands.len > 3 && instruction.flags & flag::INLINE == 0;
+                self.add(if is_partitioned { GroupNonUniformPartitionedEXT } else { GroupNonUniformArithmetic });
             }
             Op::GroupNonUniformPartitionEXT => self.add(GroupNonUniformPartitionedEXT),
             Op::GroupNonUniformQuadBroadcast | Op::GroupNonUniformQuadSwap => self.add_for_vulkan(GroupNonUniformQuad),

@@ -1,7 +1,7 @@
 //! Refuses instructions that the entry point's stage lacks. Only code that remains counts.
 
 use shader_build_reflect::Stage;
-use spirv::{BuiltIn, Dim, ExecutionMode, Op, StorageClass};
+use spirv::{BuiltIn, ExecutionMode, Op, StorageClass};
 
 use crate::diagnostics::Diagnostics;
 use crate::ir::{EntryPoint, Module, Value, flag};
@@ -19,6 +19,15 @@ pub fn takes_derivatives(op: Op) -> bool {
 
 pub fn run(module: &mut Module, index: usize, code: &[Value], diagnostics: &mut Diagnostics) {
     let stage = module.entry_points[index].stage;
+    let variables = module.entry_points[index].variables.iter().map(|&variable| &module.variables[variable]);
+    let mut pushed = variables
+        .filter(|variable| variable.class == StorageClass::PushConstant)
+        .map(|variable| module[variable.value].span);
+    if let (Some(first), Some(second)) = (pushed.next(), pushed.next()) {
+        diagnostics
+            .error(second, "an entry point can use only one block of push constants")
+            .note(first, "it uses another here");
+    }
     let mut refuse = |module: &Module, value: Value, what: &str| {
         let entry = &module.entry_points[index];
         diagnostics
@@ -94,9 +103,7 @@ fn limit_of(module: &Module, value: Value) -> Option<(&'static str, &'static [St
     use Stage::*;
     Some(match module.instructions[value.0 as usize].op {
         Op::Kill | Op::DemoteToHelperInvocation => ("`discard` or `clip`", &[Pixel]),
-        Op::ImageRead if module.types.image(module[module.operand(value, 0)].ty)?.dim == Dim::DimSubpassData => {
-            ("a subpass input", &[Pixel])
-        }
+
         Op::ControlBarrier => ("a barrier with group sync", &[Compute, Amplification, Mesh, Hull]),
         Op::TraceRayKHR => ("`TraceRay`", &[RayGeneration, ClosestHit, Miss]),
         Op::ExecuteCallableKHR => ("`CallShader`", &[RayGeneration, ClosestHit, Miss, Callable]),

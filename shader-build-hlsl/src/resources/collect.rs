@@ -2,7 +2,7 @@
 
 use super::{Count, Descriptor, DescriptorKind, Node, NodeId, Origin, Resources, Step};
 use crate::diagnostics::Diagnostics;
-use crate::hir::{AttributeKind, Declaration, GlobalId, Program, Storage};
+use crate::hir::{AttributeKind, Declaration, Global, GlobalId, Program, Storage};
 use crate::options::{BindingOptions, Mapping};
 use crate::types::{Object, ObjectKind, Type, TypeId};
 
@@ -11,7 +11,21 @@ const DESCRIPTOR_LIMIT: usize = 1 << 16;
 
 impl Resources {
     pub fn collect(program: &Program, options: &BindingOptions, diagnostics: &mut Diagnostics) -> Resources {
-        let mut walk = Walk { program, options, diagnostics, resources: Resources::default(), path: Vec::new() };
+        // DXC splits every array once it has to split a struct of resources.
+        let is_struct_of_resources = |global: &Global| {
+            let ty = program.types.innermost(global.declaration.ty);
+            global.storage == Storage::External && program.types.traits(ty).opaque && program.types.object(ty).is_none()
+        };
+        let is_dxc = options.mapping == Mapping::Dxc;
+        let splits_arrays = options.flatten_arrays || is_dxc && program.globals.iter().any(is_struct_of_resources);
+        let mut pushed =
+            program.globals.iter().filter(|global| is_dxc && global.declaration.has(&AttributeKind::PushConstant));
+        if let (Some(first), Some(second)) = (pushed.next(), pushed.next()) {
+            diagnostics
+                .error(second.declaration.span, "only one block of push constants may be declared")
+                .note(first.declaration.span, "this is the first");
+        }
+        let mut walk = Walk { program, splits_arrays, diagnostics, resources: Resources::default(), path: Vec::new() };
         let roots = (0..program.globals.len()).map(|index| walk.global(GlobalId(index as u32))).collect();
         Resources { roots, ..walk.resources }
     }
@@ -19,7 +33,7 @@ impl Resources {
 
 struct Walk<'a> {
     program: &'a Program,
-    options: &'a BindingOptions,
+    splits_arrays: bool,
     diagnostics: &'a mut Diagnostics,
     resources: Resources,
     path: Vec<Step>,
@@ -60,7 +74,7 @@ impl Walk<'_> {
                 let fields = fields.collect();
                 Some(self.resources.add_node(Node::Fields(fields)))
             }
-            Type::Array(element, Some(length)) if count == Count::One && self.splits(element) => {
+            Type::Array(element, Some(length)) if count == Count::One && self.splits_arrays => {
                 let mut elements = Vec::new();
                 for index in 0..length {
                     if self.resources.nodes.len() > DESCRIPTOR_LIMIT {
@@ -89,12 +103,6 @@ impl Walk<'_> {
             }
             _ => None,
         }
-    }
-
-    /// DXC gives each element of an array of structs bindings of its own.
-    fn splits(&self, element: TypeId) -> bool {
-        let of_structs = matches!(self.program.types.get(self.program.types.innermost(element)), Type::Struct(_));
-        self.options.flatten_arrays || self.options.mapping == Mapping::Dxc && of_structs
     }
 
     fn descriptor(

@@ -231,7 +231,8 @@ impl DescriptorKind {
         let constant = kind == Some(ObjectKind::ConstantBuffer);
         match layout {
             BufferLayout::Direct3D if constant || kind == Some(ObjectKind::TextureBuffer) => Packing::Direct3DConstant,
-            BufferLayout::Direct3D | BufferLayout::Scalar => Packing::Scalar,
+            BufferLayout::Direct3D => Packing::Scalar,
+            BufferLayout::Scalar => Packing::VulkanScalar,
             BufferLayout::Vulkan if constant => Packing::RelaxedStd140,
             BufferLayout::Vulkan => Packing::RelaxedStd430,
             BufferLayout::OpenGl if constant => Packing::Std140,

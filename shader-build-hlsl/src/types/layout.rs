@@ -89,6 +89,12 @@ impl Layouts {
                 (packing.array(self[element].extent, length.unwrap_or(0)), Parts::Array(element, length))
             }
             Type::BufferPointer(..) => (packing.vector(8, 1), Parts::Whole),
+            Type::Spirv(id)
+                if types.spirv_types[id.0 as usize].size == 0
+                    && let Some((scalar, length)) = types.spirv_number(id) =>
+            {
+                (vector(scalar, length).0, Parts::Whole)
+            }
             Type::Spirv(id) => {
                 let definition = &types.spirv_types[id.0 as usize];
                 (Extent { size: definition.size, alignment: definition.alignment.max(1), stride: 0 }, Parts::Whole)

@@ -237,6 +237,27 @@ impl Types {
         self.intern(Type::Spirv(SpirvTypeId(index as u32)))
     }
 
+    /// The scalar and the length of an inline SPIR-V type that is one of our scalars or vectors.
+    pub fn spirv_number(&self, id: SpirvTypeId) -> Option<(Scalar, u8)> {
+        use SpirvOperand::Literal;
+        let definition = &self.spirv_types[id.0 as usize];
+        match (spirv::Op::from_u32(definition.opcode)?, &definition.operands[..]) {
+            (spirv::Op::TypeBool, []) => Some((Scalar::Bool, 1)),
+            (spirv::Op::TypeInt, &[Literal(_, bits @ (16 | 32 | 64)), Literal(_, signed)]) => {
+                Some((Scalar::integer(bits as u32 / 8, signed != 0), 1))
+            }
+            (spirv::Op::TypeFloat, &[Literal(_, bits @ (16 | 32 | 64))]) => {
+                Some(([Scalar::F16, Scalar::F32, Scalar::F64][bits as usize / 32], 1))
+            }
+            (spirv::Op::TypeVector, &[SpirvOperand::Type(part), Literal(_, length @ 2..=4)]) => match self.get(part) {
+                Type::Spirv(part) => self.spirv_number(part),
+                _ => part.as_numeric().map(|(scalar, _)| (scalar, 1)),
+            }
+            .map(|(scalar, _)| (scalar, length as u8)),
+            _ => None,
+        }
+    }
+
     /// The fields of a struct; any other type has none.
     pub fn fields(&self, id: TypeId) -> &[Field] {
         match self.get(id) {

@@ -172,6 +172,9 @@ fn load_plain(lowerer: &mut Lowerer, call: &Invocation) -> Held {
 }
 
 fn load_subpass(lowerer: &mut Lowerer, call: &Invocation) -> Held {
+    if lowerer.entry().stage != shader_build_reflect::Stage::Pixel {
+        lowerer.error("only a pixel shader can read a subpass input");
+    }
     let (here, sample) = (lowerer.builder.zero(Ty::vector(I32, 2)), lowerer.optional(call, 0));
     read_texel(lowerer, call.receiver, here, sample.unwrap_or(Value::NONE), call.result)
 }

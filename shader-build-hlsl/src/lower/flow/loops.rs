@@ -205,7 +205,10 @@ impl Lowerer<'_> {
                 self.builder.close_loop_phi(phi, back)
             }
             (Held::Resource(node, _), Held::Resource(same, _)) if node == same => {}
-            (Held::Resource(..) | Held::Query(_), Held::Resource(..) | Held::Query(_) | Held::Conflict(_)) => {
+            (
+                Held::Resource(..) | Held::Query(_) | Held::Choice(..),
+                Held::Resource(..) | Held::Query(_) | Held::Choice(..) | Held::Conflict(_),
+            ) => {
                 let conflict = self.conflict(&[entry, now]);
                 self.report_unknown_resource(conflict);
             }

@@ -86,7 +86,7 @@ impl Lowerer<'_> {
                 self.builder.precedes(value, construct)
             }
             Held::Deferred(pointer) => self.builder.precedes(self.memory[pointer].newest, construct),
-            Held::Parts(_) => false,
+            Held::Parts(_) | Held::Choice(..) => false,
             _ => true,
         }
     }

@@ -146,7 +146,8 @@ impl Lowerer<'_> {
         }
         if self.options.vulkan_memory_model && !pointer.is_constant {
             use StorageClass::*;
-            if matches!(pointer.class, Workgroup | StorageBuffer | PhysicalStorageBuffer) {
+            let is_shared = pointer.is_coherent || self.entry().thread_group_size.is_some();
+            if is_shared && matches!(pointer.class, Workgroup | StorageBuffer | PhysicalStorageBuffer) {
                 let scope = if pointer.is_coherent { Scope::QueueFamily } else { Scope::Workgroup };
                 (mask, operands[count]) =
                     (mask | publish | MemoryAccess::NON_PRIVATE_POINTER, self.builder.uint(scope as u32));

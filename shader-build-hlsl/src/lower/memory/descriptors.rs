@@ -39,6 +39,8 @@ pub enum Holds {
     Member,
     /// Its only member is an array of words or rows.
     Words,
+    /// Each of its members is a word: naga allows no array, and no 16-bit type, in push constants.
+    WordMembers,
 }
 
 /// Buffers with the same key share their types.
@@ -144,6 +146,19 @@ impl Lowerer<'_> {
             _ if is_portable && in_registers && !self.fits_constant_buffer(layout) => {
                 (self.rows_type(key.class, size, read_only), Holds::Words)
             }
+            _ if key.class == StorageClass::PushConstant && self.for_wgpu() && !self.is_immediate(spelled.ty) => {
+                let word = |index| ir::Member {
+                    name: Text::default(),
+                    ty: Ty::UINT,
+                    offset: Some(index * 4),
+                    matrix_stride: 0,
+                };
+                let members = (0..size.div_ceil(4).min(1 << 14)).map(word).collect();
+                (
+                    self.add_struct(StructType { members, block: Some(key.class), ..StructType::default() }),
+                    Holds::WordMembers,
+                )
+            }
             (Form::Struct(_), Some(TypeDef::Struct(index))) => {
                 let members = self.builder.module.types.structs[index as usize].clone();
                 (self.add_struct(StructType { block: Some(key.class), read_only, ..members }), Holds::Itself)
@@ -151,6 +166,17 @@ impl Lowerer<'_> {
             _ => (self.block_around(spelled, key.class, read_only), Holds::Member),
         };
         Block { ty, spelling: Some(spelling), stride: 0, holds }
+    }
+
+    fn is_immediate(&self, ty: Ty) -> bool {
+        let types = &self.builder.module.types;
+        match types.get(ty) {
+            Some(TypeDef::Struct(index)) => {
+                types.structs[index as usize].members.iter().all(|member| self.is_immediate(member.ty))
+            }
+            Some(_) => false,
+            None => ty.scalar().size() > 2 && (ty.is_flat() || ty.scalar().is_float()),
+        }
     }
 
     fn rows_type(&mut self, class: StorageClass, size: u32, read_only: bool) -> Ty {
@@ -216,7 +242,7 @@ impl Lowerer<'_> {
 
     fn image_format(&mut self, descriptor: &Descriptor, image: Image, texel: Scalar) -> ImageFormat {
         use ImageFormat::*;
-        let Some(stated) = descriptor.stated_format(self.program) else {
+        let Some(stated) = descriptor.stated_format(self.program).filter(|_| image.access != Access::Read) else {
             // Vulkan's atomics need a format, and the element type leaves them only one.
             let is_guessed = self.options.guess_image_formats || self.for_wgpu() || descriptor.shared_usage.atomic;
             return if is_guessed && image.access != Access::Read {
@@ -255,7 +281,11 @@ impl Lowerer<'_> {
         });
         if matches!(kind, Some(ObjectKind::Image(Image { dimension: Dimension::Subpass, .. }))) && attachment.is_none()
         {
-            self.error_at(descriptor.span, "a subpass input needs `[[vk::input_attachment_index(N)]]`");
+            self.warn(
+                descriptor.span,
+                "missing-attachment-index",
+                "Vulkan needs `[[vk::input_attachment_index(N)]]` on a subpass input",
+            );
         }
         let is_coherent = descriptor.modifiers.has(Modifiers::GLOBALLY_COHERENT)
             || kind.is_some_and(|kind| kind.access() == Access::RasterizerOrdered);
@@ -311,16 +341,12 @@ impl Lowerer<'_> {
         }
         for id in (0..self.resources.descriptors.len() as u32).map(DescriptorId) {
             let descriptor = &self.resources[id];
-            let (is_sampler, element) = match descriptor.kind {
-                DescriptorKind::Object(object) => {
-                    (matches!(object.kind, ObjectKind::Sampler | ObjectKind::ComparisonSampler), object.element)
-                }
-                _ => (false, TypeId::VOID),
-            };
+            let element =
+                if let DescriptorKind::Object(object) = descriptor.kind { object.element } else { TypeId::VOID };
             let has_offsets =
                 self.program.types.fields(element).iter().any(|field| !field.declaration.attributes.is_empty());
             let may_be_wrong = has_offsets || descriptor.stated_format(self.program).is_some();
-            if (keeps || may_be_wrong) && !(is_sampler && self.is_combined(descriptor)) {
+            if keeps || may_be_wrong {
                 self.builder.span = descriptor.span;
                 let variable = self.bound(id, Scalar::U32).variable;
                 self.builder.variable_mut(variable).kept = keeps;

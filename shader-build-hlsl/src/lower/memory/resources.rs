@@ -69,9 +69,15 @@ impl Lowerer<'_> {
         if !self.builder.is_reachable() {
             return;
         }
-        let Held::Conflict(conflict) = held else {
-            self.error("this resource is used before anything is assigned to it");
+        if matches!(held, Held::Choice(..)) {
+            self.error(
+                "these resources have separate bindings, so a computed index can pick one only for a method call",
+            );
             return;
+        }
+        let Held::Conflict(conflict) = held else {
+            let text = "nothing is assigned to this resource, so it reads as zero and writes are lost";
+            return self.warn(self.builder.span, "uninitialized", text);
         };
         let declarations = self.conflicts[conflict as usize];
         if let Some(diagnostic) =
@@ -169,10 +175,10 @@ impl Lowerer<'_> {
             | DescriptorKind::ShaderRecord(ty) => ty,
             DescriptorKind::Counter(_) => TypeId::INT,
         };
-        if block.holds != Holds::Itself {
+        if matches!(block.holds, Holds::Member | Holds::Words) {
             self.step(&mut pointer, Pick::Fixed(0));
         }
-        if block.holds == Holds::Words {
+        if matches!(block.holds, Holds::Words | Holds::WordMembers) {
             pointer.offset = Some(Offset { computed: Value::NONE, alignment: 0, fixed: 0, buffer: id, element: index });
         }
         self.held_at(pointer)

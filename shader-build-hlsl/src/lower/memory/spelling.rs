@@ -115,7 +115,8 @@ impl Lowerer<'_> {
                 let array = self.spell_array(vector, Some(vectors), stride);
                 let is_whole =
                     matches!(self.memory.spellings[vector].form, Form::Vector { is_split: false, length: 2.., .. });
-                let is_native = scalar.is_float() && is_whole;
+                // A native matrix takes all of its last stride, where Direct3D may put the next member.
+                let is_native = scalar.is_float() && is_whole && extent.size == vectors * stride;
                 let form = Form::Matrix { vector, vectors, stride, row_major, is_native };
                 let native = Spelling { ty: Ty::matrix(scalar, vectors, length), matrix_stride: stride, form, ..array };
                 self.memory.spellings.add(if is_native { native } else { Spelling { form, ..array } })

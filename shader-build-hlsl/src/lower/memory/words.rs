@@ -77,6 +77,10 @@ impl Lowerer<'_> {
 
     /// The `uint` that holds the byte `extra` after the pointer.
     fn load_word(&mut self, mut pointer: Pointer, offset: Offset, extra: u32) -> Value {
+        if pointer.class == StorageClass::PushConstant && self.for_wgpu() {
+            let (index, _) = self.locate(offset, extra, 4);
+            return self.load_word_member(pointer, index);
+        }
         if pointer.class != StorageClass::Uniform {
             let word = self.word_at(pointer, offset, extra, Scalar::U32);
             return self.load_as(word, Ty::UINT);
@@ -89,6 +93,24 @@ impl Lowerer<'_> {
             Pick::Fixed(lane) => self.builder.extract(row, lane),
             Pick::Computed(lane) => self.builder.pure(Op::VectorExtractDynamic, Ty::UINT, &[row, lane]),
         }
+    }
+
+    /// One member of a struct of words. A computed index picks from a copy of all.
+    fn load_word_member(&mut self, mut pointer: Pointer, index: Pick) -> Value {
+        let Pick::Computed(index) = index else {
+            self.step(&mut pointer, index);
+            return self.load_as(pointer, Ty::UINT);
+        };
+        let block = self.builder.variable_mut(pointer.base).ty;
+        let words: Vec<_> = (0..self.builder.module.types.part_count(block))
+            .map(|at| self.load_word_member(pointer, Pick::Fixed(at)))
+            .collect();
+        let array = self.builder.module.types.array(Ty::UINT, words.len() as u32);
+        let array = self.builder.construct(array, &words);
+        let (copy, pointer) =
+            (self.spilled(array), self.builder.module.types.pointer(StorageClass::Function, Ty::UINT));
+        let address = self.builder.pure(Op::AccessChain, pointer, &[copy, index]);
+        self.builder.pure(Op::Load, Ty::UINT, &[address])
     }
 
     /// Loads a scalar or a vector.

@@ -1,11 +1,11 @@
 //! Reads and writes stage variables, converting between the declared type and the variable's.
 
-use spirv::{BuiltIn, Decoration, MemoryAccess, Op, StorageClass};
+use spirv::{BuiltIn, MemoryAccess, Op, StorageClass};
 
 use super::semantics::{self, Kind};
 use super::{Node, StageNodeId};
 use crate::hir::Modifiers;
-use crate::ir::{Lane, Ty, TypeDef, Value};
+use crate::ir::{Lane, Ty, Value};
 use crate::lower::values::Pick;
 use crate::lower::{Held, Lowerer};
 use crate::types::TypeId;
@@ -67,10 +67,10 @@ impl Lowerer<'_> {
     }
 
     /// The address of a variable, or of its element for one vertex, or of a part of that.
-    fn stage_address(&mut self, variable: Value, vertex: Value, part: Option<u32>, ty: Ty) -> Value {
+    fn stage_address(&mut self, variable: Value, vertex: Value, part: Option<Value>, ty: Ty) -> Value {
         let mut operands = vec![variable];
         operands.extend((vertex != Value::NONE).then(|| self.builder.module.resolve(vertex)));
-        operands.extend(part.map(|part| self.builder.uint(part)));
+        operands.extend(part);
         if operands.len() == 1 {
             return variable;
         }
@@ -180,15 +180,10 @@ impl Lowerer<'_> {
         }
         self.push_lanes(value, &mut lanes);
         // In an array, the other elements belong to other semantics or are not read.
-        if let (Some(_), Some(TypeDef::Array { element, .. })) =
-            (leaf.built_in, self.builder.module.types.get(leaf.stored))
-        {
-            for (lane, at) in lanes.into_iter().zip(leaf.first..) {
-                let (address, scalar) = (
-                    self.stage_address(leaf.variables[0], vertex, Some(at), element),
-                    self.take_lanes(&mut [lane].into_iter(), element),
-                );
-                self.builder.effect(Op::Store, Ty::NONE, &[address, scalar]);
+        if leaf.built_in.is_some() && !leaf.stored.is_numeric() {
+            for (lane, at) in lanes.into_iter().zip(0..) {
+                let scalar = self.builder.lane_value(lane);
+                self.write_stage_component(Held::Stage(node, vertex), Pick::Fixed(at), scalar);
             }
             return;
         }
@@ -201,73 +196,29 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Computes `value` again, which is made of pixel inputs, with `read` in place of each load of one.
-    /// `None` if it is made of anything else.
-    pub fn reread_inputs(&mut self, value: Value, read: &dyn Fn(&mut Self, Value, Ty) -> Value) -> Option<Value> {
-        let (instruction, module) = (self.builder.module[value], &self.builder.module);
-        match self.builder.op(value) {
-            _ if self.builder.is_constant(value) => Some(value),
-            Op::Load => {
-                let variable = &module.variables[module.variable_of(module.operand(value, 0))?];
-                let (is_input, address) =
-                    (variable.class == StorageClass::Input && variable.built_in.is_none(), module.operand(value, 0));
-                is_input.then(|| read(self, address, instruction.ty))
-            }
-            Op::CompositeExtract
-            | Op::VectorShuffle
-            | Op::CompositeConstruct
-            | Op::CompositeInsert
-            | Op::FConvert
-            | Op::Bitcast
-            | Op::INotEqual => {
-                let mut operands = module.operands_of(value).to_vec();
-                for operand in operands.iter_mut().filter(|operand| !operand.is_literal()) {
-                    *operand = self.reread_inputs(self.builder.module.resolve(*operand), read)?;
-                }
-                Some(self.builder.pure(instruction.op, instruction.ty, &operands))
-            }
-            _ => None,
-        }
+    /// Whether the components of this vector or array of scalars can be written one by one.
+    pub(in crate::lower) fn has_stage_components(&self, held: Held, ty: TypeId) -> bool {
+        let Held::Stage(node, _) = held else { return false };
+        let (Node::Leaf(index), true) = &self.interface.nodes[node.0 as usize] else { return false };
+        self.interface.leaves[*index].variables.len() == 1
+            && self.part_count(ty) > 1
+            && self.part_count(ty) == self.program.types.traits(ty).leaves
     }
 
-    /// Loads a pixel input as one vertex of the triangle has it. The variable becomes an array of three, and all
-    /// its other uses read the first, as `nointerpolation` does.
-    pub fn load_at_vertex(&mut self, address: Value, vertex: Value, ty: Ty) -> Value {
-        let Some(index) = self.builder.module.variable_of(address) else { return self.builder.zero(ty) };
-        let variable = self.builder.module.variables[index].value;
-        if !self.interface.per_vertex.iter().any(|known| known.0 == variable) {
-            let mut declared = self.builder.module.variables[index].clone();
-            if !declared.has(Decoration::Flat) {
-                self.error("`GetAttributeAtVertex` needs an input that is declared `nointerpolation`");
-            }
-            declared
-                .decorations
-                .retain(|it| !matches!(it, crate::ir::Decoration::Words(kind, _) if *kind == Decoration::Flat as u32));
-            declared.decorate(Decoration::PerVertexKHR, &[]);
-            let (name, array) =
-                (self.builder.module.text(declared.name).to_owned(), self.builder.module.types.array(declared.ty, 3));
-            let array = self.builder.variable(&name, StorageClass::Input, array);
-            let replacement = self.builder.variable_mut(array);
-            (replacement.decorations, replacement.kept) = (declared.decorations, declared.kept);
-            self.builder.module.variables[index].kept = false;
-            self.interface.per_vertex.push((variable, array));
+    /// Writes one component without reading the others, which a mesh shader may not do.
+    pub(in crate::lower) fn write_stage_component(&mut self, held: Held, pick: Pick, mut value: Value) {
+        let Held::Stage(node, vertex) = held else { return };
+        let Node::Leaf(index) = self.interface.nodes[node.0 as usize].0 else { return };
+        let (at, leaf) = (self.index_value(pick), &self.interface.leaves[index]);
+        let (variable, first, part) = (leaf.variables[0], leaf.first, self.builder.module.types.part(leaf.stored, 0));
+        if self.inverts_y(index) {
+            let (is_y, negated) =
+                (self.builder.binary_with(BinaryOp::Equal, at, 1), self.builder.unary(UnaryOp::Negate, value));
+            value = self.builder.select(is_y, negated, value);
         }
-        let mut operands = vec![variable, vertex];
-        operands.extend_from_slice(self.builder.module.operands_of(address).get(1..).unwrap_or_default());
-        operands[0] =
-            self.interface.per_vertex.iter().find(|known| known.0 == variable).map_or(variable, |known| known.1);
-        let pointer = self.builder.module.types.pointer(StorageClass::Input, ty);
-        let address = self.builder.pure(Op::AccessChain, pointer, &operands);
-        self.builder.pure(Op::Load, ty, &[address])
-    }
-
-    /// Turns the uses of inputs that became arrays into uses of their first element.
-    pub(super) fn redirect_per_vertex_inputs(&mut self, body: crate::ir::RegionId) {
-        for (variable, array) in std::mem::take(&mut self.interface.per_vertex) {
-            let zero = self.builder.uint(0);
-            self.builder.module[variable].op = crate::ir::pseudo::FORWARD;
-            let first = self.builder.prepend(body, Op::AccessChain, self.builder.ty(variable), &[array, zero]);
-            self.builder.module[variable].payload = first.0 as u64;
-        }
+        let (at, value) =
+            (self.builder.binary_with(BinaryOp::Add, at, first as u64), self.builder.convert(value, part.scalar()));
+        let address = self.stage_address(variable, vertex, Some(at), part);
+        self.builder.effect(Op::Store, Ty::NONE, &[address, value]);
     }
 }

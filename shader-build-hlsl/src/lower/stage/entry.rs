@@ -54,7 +54,7 @@ impl Lowerer<'_> {
             uses: Vec::new(),
             group_shared_size: 0,
         });
-        self.interface = Interface::default();
+        self.interface = Interface { is_preserved: self.preserves_interface(), ..Interface::default() };
         self.spills.clear();
         self.set_modes(declaration);
         let main = self.plan(function, None);
@@ -227,7 +227,7 @@ impl Lowerer<'_> {
                 [corners];
         let stored = self.value_type(parameter.ty);
         let variable = self.built_in_variable(built_in, StorageClass::Output, stored);
-        self.builder.variable_mut(variable).kept = true;
+        self.builder.variable_mut(variable).kept = self.keeps_outputs();
         let pointer = self.pointer_to(variable, parameter.ty);
         Source::Storage(self.held_at(pointer))
     }

@@ -176,7 +176,8 @@ impl Lowerer<'_> {
         };
         // An input that makes the shader run for each sample matters even if it is not read.
         let is_per_sample = built_in == Some(BuiltIn::SampleId) || modifiers.has(Modifiers::SAMPLE);
-        let is_kept = leaf.class() == StorageClass::Output || self.options.preserve_interface || is_per_sample;
+        let is_kept = self.interface.is_preserved
+            || self.keeps_outputs() && (leaf.class() == StorageClass::Output || is_per_sample);
         let has_index = leaf.declaration.attributes.iter().any(|it| matches!(it.kind, AttributeKind::Index(_)));
         let declared = self.builder.variable_mut(variable);
         declared.kept |= is_kept;
@@ -214,6 +215,11 @@ impl Lowerer<'_> {
             );
         }
         self.decorate_inline(variable, &leaf.declaration);
+    }
+
+    /// An output that is never written stays, since the next stage may declare it; but see `preserved`.
+    pub(super) fn keeps_outputs(&self) -> bool {
+        self.interface.is_preserved || !self.options.preserve_interface
     }
 
     /// The entry point's one variable for a built-in.

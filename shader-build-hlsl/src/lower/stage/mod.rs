@@ -2,8 +2,10 @@
 
 mod access;
 mod entry;
+mod interpolants;
 mod locations;
 mod modes;
+mod preserved;
 mod semantics;
 mod signature;
 
@@ -61,5 +63,7 @@ pub struct Interface {
     /// Whether the patch constant function is being flattened.
     rereads: bool,
     dispatches_mesh: bool,
+    /// Whether unused inputs stay in the module.
+    pub is_preserved: bool,
     pub is_rasterizer_ordered: bool,
 }

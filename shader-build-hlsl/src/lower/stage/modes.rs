@@ -80,6 +80,7 @@ impl Lowerer<'_> {
     }
 
     fn set_mode(&mut self, stage: Stage, attribute: &Attribute) {
+        let may_reconverge = self.options.maximal_reconvergence || self.options.target_env.is_none();
         let mut add = |mode: Mode, operands: &[u32]| self.entry().add_mode(mode as u32, operands);
         match (&attribute.kind, stage) {
             (&AttributeKind::NumThreads(size), Stage::Compute | Stage::Amplification | Stage::Mesh) => {
@@ -95,7 +96,8 @@ impl Lowerer<'_> {
             }
             (&AttributeKind::Instance(count), Stage::Geometry) => add(Mode::Invocations, &[count]),
             (AttributeKind::EarlyDepthStencil, Stage::Pixel) => add(Mode::EarlyFragmentTests, &[]),
-            (AttributeKind::WaveOpsIncludeHelperLanes, Stage::Pixel) => {
+            // DXC leaves this to the driver unless it may use these extensions.
+            (AttributeKind::WaveOpsIncludeHelperLanes, Stage::Pixel) if may_reconverge => {
                 add(Mode::MaximallyReconvergesKHR, &[]);
                 add(Mode::RequireFullQuadsKHR, &[]);
             }

@@ -120,26 +120,20 @@ impl Lowerer<'_> {
 
         let is_input = context.point.has(semantics::INPUTS);
         let is_same = |leaf: &Leaf| {
-            let is_namesake = leaf.public.semantic_index == index
-                && leaf.public.semantic == semantic.name
-                && leaf.point == context.point;
-            let shares_built_in = leaf.built_in.is_some_and(|it| it.1 != Kind::Distances && Some(it) == built_in)
-                && leaf.point == context.point;
-            is_namesake && leaf.built_in == built_in
-                || shares_built_in
-                    && declaration.attributes.iter().any(|it| matches!(it.kind, AttributeKind::BuiltIn(_)))
+            let is_namesake = leaf.public.semantic_index == index && leaf.public.semantic == semantic.name;
+            is_namesake && leaf.point == context.point && leaf.built_in == built_in
         };
         if let Some(earlier) = self.interface.leaves.iter().position(is_same) {
-            // A patch constant function reads the same variables as its hull shader.
             let leaf = &self.interface.leaves[earlier];
-            if is_input && leaf.public.ty == ty && (self.interface.rereads || built_in.is_some()) {
-                return Some(earlier);
-            }
-            if !(is_input && built_in.is_some()) {
+            // A patch constant function reads the same variables as its hull shader.
+            if !(is_input && self.interface.rereads && (leaf.public.ty == ty || built_in.is_some())) {
                 let first = leaf.declaration.span;
                 self.error_at(semantic.span, format!("the semantic `{}{index}` is used twice", semantic.name))?
                     .note(first, "first here");
                 return None;
+            }
+            if leaf.public.ty == ty {
+                return Some(earlier);
             }
         }
         let find = |pick: fn(&AttributeKind) -> Option<u32>| declaration.find(pick);
@@ -240,7 +234,7 @@ impl Lowerer<'_> {
         let (count, Some(scalar)) = (types.traits(ty).leaves, types.first_scalar(ty)) else { return false };
         match (built_in, kind) {
             (BuiltIn::Position, _) if point == semantics::VERTEX_OUT => {
-                count == 4 && scalar.is_float() && scalar.size() <= 4
+                count == 4 && ty.is_numeric() && scalar.is_float() && scalar.size() <= 4
             }
             (BuiltIn::FullyCoveredEXT, _) => count == 1 && scalar == Scalar::U32,
             (BuiltIn::HelperInvocation, _) => ty == TypeId::BOOL,

@@ -33,6 +33,8 @@ pub enum Held {
     /// The variable of a ray query.
     Query(Value),
     Text(Symbol),
+    /// One of some resources with separate bindings, a run of `Lowerer::parts`, by a computed index.
+    Choice(Run, Value),
     /// Different resources on different paths: an error only when it is used.
     Conflict(u32),
 }
@@ -168,9 +170,23 @@ impl Lowerer<'_> {
                 self.pointer_part(pointer, pick)
             }
             (Held::Conflict(_), _) => whole,
+            (Held::Choice(options, index), _) if self.is_aggregate(ty) => {
+                let parts: Vec<_> = (options.start..options.start + options.len)
+                    .map(|at| self.part(self.parts[at as usize], ty, pick))
+                    .collect();
+                self.choice(&parts, self.part_type(ty, if let Pick::Fixed(at) = pick { at } else { 0 }), index)
+            }
+            (Held::Choice(..), _) => {
+                self.report_unknown_resource(whole);
+                Held::Unset
+            }
             (Held::Unset | Held::Query(_) | Held::Text(_), _) => Held::Unset,
             (_, Pick::Fixed(index)) if index >= self.part_count(ty) => Held::Unset,
-            (_, Pick::Computed(index)) if self.program.types.traits(ty).opaque => self.opaque_element(whole, ty, index),
+            (_, Pick::Computed(index)) if self.program.types.traits(ty).opaque => {
+                let options: Vec<_> =
+                    (0..self.part_count(ty)).map(|at| self.part(whole, ty, Pick::Fixed(at))).collect();
+                self.choice(&options, self.part_type(ty, 0), index)
+            }
             // The only row of a matrix is the same vector.
             _ if ty.is_numeric() && self.part_count(ty) == 1 => Held::Value(self.value_of(whole, ty)),
             (_, Pick::Fixed(index)) => {
@@ -194,7 +210,20 @@ impl Lowerer<'_> {
             let (inside, zero) = (self.is_below(index, stored.length()), self.builder.zero(stored.part()));
             return Held::Value(self.builder.select(inside, component, zero));
         }
-        // SPIR-V indexes arrays and matrices by computed values only in memory.
+        let variable = self.spilled(whole);
+        let mut pointer = self.pointer_to(variable, ty);
+        pointer.is_constant = true;
+        let pointer = self.memory.add(pointer);
+        // Loaded at once, since the next round of a loop may store another value.
+        match self.pointer_part(pointer, Pick::Computed(index)) {
+            Held::Deferred(part) if !self.builder.is_constant(whole) => self.load(self.memory[part]),
+            part => part,
+        }
+    }
+
+    /// A variable that holds the value. SPIR-V indexes arrays and matrices by computed values only in memory.
+    pub(super) fn spilled(&mut self, whole: Value) -> Value {
+        let stored = self.builder.ty(whole);
         let variable = match self.spills.get(&whole) {
             Some(&variable) => variable,
             None if self.builder.is_constant(whole) => {
@@ -209,30 +238,40 @@ impl Lowerer<'_> {
             }
         };
         self.spills.insert(whole, variable);
-        let mut pointer = self.pointer_to(variable, ty);
-        pointer.is_constant = true;
-        let pointer = self.memory.add(pointer);
-        // Loaded at once, since the next round of a loop may store another value.
-        match self.pointer_part(pointer, Pick::Computed(index)) {
-            Held::Deferred(part) if !self.builder.is_constant(whole) => self.load(self.memory[part]),
-            part => part,
-        }
+        variable
     }
 
-    /// An element, by a computed index, of a local array that holds resources.
-    fn opaque_element(&mut self, whole: Held, ty: TypeId, index: Value) -> Held {
-        let (element, slot) = (self.part_type(ty, 0), self.temporary(self.part_type(ty, 0)));
-        let first = self.part(whole, ty, Pick::Fixed(0));
-        self.set(slot, first);
-        for at in 1..self.part_count(ty) {
-            let (chosen, part) =
-                (self.builder.binary_with(BinaryOp::Equal, index, at as u64), self.part(whole, ty, Pick::Fixed(at)));
-            self.when(chosen, &mut |this| {
-                let part = this.snapshot(part, element);
-                this.set(slot, part);
+    /// One of some values of type `ty`, by a computed index.
+    fn choice(&mut self, options: &[Held], ty: TypeId, index: Value) -> Held {
+        let is_one_array =
+            |node| options.iter().all(|option| matches!(*option, Held::Resource(other, Value(1..)) if other == node));
+        match options.first() {
+            Some(&Held::Resource(node, _)) if is_one_array(node) => {}
+            _ if self.program.types.traits(ty).opaque => {
+                return Held::Choice(Run::append(&mut self.parts, options), index);
+            }
+            _ => {}
+        }
+        self.for_each_option(options, ty, index, &mut |this, option| this.snapshot(option, ty))
+    }
+
+    /// Branches on `index`, and merges what `arm` makes of each option into a value of type `ty`.
+    pub(super) fn for_each_option(
+        &mut self,
+        options: &[Held],
+        ty: TypeId,
+        index: Value,
+        arm: &mut dyn FnMut(&mut Self, Held) -> Held,
+    ) -> Held {
+        let (result, index) = (self.temporary(ty), self.builder.module.resolve(index));
+        for (&option, at) in options.iter().zip(0..) {
+            let is_chosen = self.builder.binary_with(BinaryOp::Equal, index, at);
+            self.when(is_chosen, &mut |this| {
+                let held = arm(this, option);
+                this.set(result, held);
             });
         }
-        self.take_temporary(slot)
+        self.take_temporary(result)
     }
 
     /// Whether an index, taken as unsigned, is below a constant.
