@@ -75,6 +75,14 @@ impl<'m, 'a> DataTypes<'m, 'a> {
 
     /// The index of the struct that a block's members form, without an array of unknown length at its end.
     pub fn block(&mut self, id: u32, form: Form) -> Result<usize> {
+        // naga and rust-gpu put a struct inside a nameless block.
+        if let &[only] = self.module.definition(id)?.rest(1)
+            && self.module.definition(only)?.op == Op::TypeStruct
+            && self.module.name(id, WHOLE).is_none()
+            && self.module.number(id, 0, Decoration::Offset) == Some(0)
+        {
+            return self.structure(only, form, 0);
+        }
         self.structure(id, form, 0)
     }
 
@@ -203,9 +211,9 @@ fn span(count: u32, stride: u32, size: u32) -> Result<u32> {
     total.ok_or_else(|| Error("a type is larger than 4 GB".to_owned()))
 }
 
-/// A struct's name without what DXC and Slang add to it.
+/// A struct's name without what DXC, Slang and naga add to it.
 fn source_name(name: &str) -> String {
-    let name = ["type.ConstantBuffer.", "type.TextureBuffer.", "type.PushConstant.", "type.$", "type."]
+    let name = ["type.ConstantBuffer.", "type.TextureBuffer.", "type.PushConstant.", "type.$", "type.", "std140_"]
         .iter()
         .find_map(|prefix| name.strip_prefix(prefix))
         .unwrap_or(name);

@@ -74,13 +74,13 @@ impl Gpu {
 
     /// Waits for the work submitted so far, and returns the buffer's elements.
     #[cfg(not(target_family = "wasm"))]
-    pub fn read<T: Data, A>(&self, buffer: &Buffer<Wgpu, T, A>) -> Result<Vec<T>> {
-        super::ready(self.read_async(buffer))
+    pub fn read<T: Data, A>(&self, queue: &wgpu::Queue, buffer: &Buffer<Wgpu, T, A>) -> Result<Vec<T>> {
+        super::ready(self.read_async(queue, buffer))
             .unwrap_or_else(|| Err(Error::Device("the buffer was not mapped".to_owned())))
     }
 
     /// The same as `read`, for browsers, which cannot wait. Elsewhere its first poll does wait.
-    pub async fn read_async<T: Data, A>(&self, buffer: &Buffer<Wgpu, T, A>) -> Result<Vec<T>> {
+    pub async fn read_async<T: Data, A>(&self, queue: &wgpu::Queue, buffer: &Buffer<Wgpu, T, A>) -> Result<Vec<T>> {
         let failed = |error: &dyn std::fmt::Display| Error::Device(format!("cannot read the buffer: {error}"));
         let BufferRange { buffer: source, offset, size } = buffer.range();
         if *size == 0 {
@@ -97,7 +97,7 @@ impl Gpu {
         });
         let mut encoder = self.device().create_command_encoder(&Default::default());
         encoder.copy_buffer_to_buffer(source, start, &staging, 0, staging.size());
-        self.device().queue().submit([encoder.finish()]);
+        queue.submit([encoder.finish()]);
 
         let state = Arc::new(Mutex::new((None, Waker::noop().clone())));
         let signal = state.clone();

@@ -66,10 +66,10 @@ impl Gpu {
     }
 
     /// Records one compute pass and submits it.
-    pub fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass<'_>)) {
+    pub fn compute(&self, queue: &wgpu::Queue, record: impl FnOnce(&mut wgpu::ComputePass<'_>)) {
         let mut encoder = self.device().create_command_encoder(&Default::default());
         record(&mut encoder.begin_compute_pass(&Default::default()));
-        self.device().queue().submit([encoder.finish()]);
+        queue.submit([encoder.finish()]);
     }
 
     /// Runs `create`, and returns wgpu's complaint about it instead of letting it reach the device's error handler.

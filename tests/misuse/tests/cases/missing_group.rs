@@ -1,0 +1,10 @@
+use shader_build_runtime::ash::*;
+use shader_build_runtime::include_shader;
+
+include_shader!("scene.hlsl");
+
+pub fn misuse(pipeline: RenderPipeline<scene::VsMain, scene::PsMain>, frame: BindGroup<scene::Layout0>) {
+    unsafe { pipeline.set(ash::vk::CommandBuffer::null(), &frame) };
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use shader_build_runtime::ash::*;
+use shader_build_runtime::include_shader;
+
+include_shader!("scene.hlsl");
+
+pub fn misuse(pipeline: RenderPipeline<scene::VsMain, scene::PsMain>, frame: BindGroup<scene::Layout0>, material: BindGroup<scene::Layout1>, vertices: DrawBuffer<scene::Vertex>) {
+    unsafe { pipeline.set(ash::vk::CommandBuffer::null(), (&frame, &material)).draw(&vertices) };
+}
+
+fn main() {}

@@ -1,0 +1,3 @@
+Texture2D<float> shadow_map : register(t0);
+SamplerComparisonState comparing : register(s0);
+RWStructuredBuffer<float> found : register(u0);

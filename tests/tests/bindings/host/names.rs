@@ -1,0 +1,22 @@
+//! The Rust names of HLSL declarations.
+
+use std::any::TypeId;
+
+use shader_build_runtime::{Data, Layout};
+use shader_build_tests::{names, tree};
+
+#[test]
+fn keywords_and_clashes_get_usable_names() {
+    let value = names::Option { r#type: 1, self_: 2, self__: 3, crate_: 4, r#fn: 5, __: 6 };
+    assert_eq!(u32::slice_from_bytes(&Data::slice_to_bytes(&[names::Default { Some: value }])), [1, 2, 3, 4, 5, 6]);
+    assert_eq!((names::f_, names::__at_, names::REFLECTION_JSON_, names::MAIN, names::lights_COUNT), (1, 2, 3, 4, 3));
+    assert_eq!((names::Data::r#move.0, names::MAIN_.info().name), (2, "main"));
+    assert_eq!(names::Space0_::SIZE + names::Self_::SIZE + names::lights_Spot::SIZE + names::Pair_float::SIZE, 20);
+    assert_eq!(Vec::from_iter(names::Layout0_::INFO.bindings.iter().map(|binding| binding.name)), ["fields", "a", "impl"]);
+}
+
+#[test]
+fn a_tree_has_one_type_for_each_declaration() {
+    use tree::{add, effects::multiply};
+    assert_eq!(TypeId::of::<(add::Settings, add::Mode, add::Layout1)>(), TypeId::of::<(multiply::Settings, multiply::Mode, multiply::Layout1)>());
+}
