@@ -18,7 +18,8 @@ pub fn frame([width, height]: [u32; 2]) -> Frame {
     let (eye, sun) = (vec3(0.0, 4.3, 13.0), vec3(-0.78, 0.52, 0.30).normalize());
     let projection = directx::perspective(0.50, width as f32 / height as f32, 0.5, 200.0);
     let view_projection = projection * look_at_mat4(eye, vec3(0.0, 0.35, 0.6), Vec3::Y);
-    let sun_projection = directx::orthographic(-11.0, 11.0, -11.0, 11.0, 0.0, 40.0) * look_at_mat4(sun * 20.0, Vec3::ZERO, Vec3::Y);
+    let sun_projection =
+        directx::orthographic(-11.0, 11.0, -11.0, 11.0, 0.0, 40.0) * look_at_mat4(sun * 20.0, Vec3::ZERO, Vec3::Y);
     Frame { view_projection, clip_to_world: view_projection.inverse(), sun_projection, eye, sun }
 }
 
@@ -81,10 +82,14 @@ pub fn patterns() -> impl Iterator<Item = Vec<u8>> {
         let mut texels = Vec::new();
         while size > 1 {
             let corners = (0..size).step_by(2).flat_map(|y| (0..size).step_by(2).map(move |x| y * size + x));
-            coverage = corners.map(|at| (coverage[at] + coverage[at + 1] + coverage[at + size] + coverage[at + size + 1]) / 4.0).collect();
+            coverage = corners
+                .map(|at| (coverage[at] + coverage[at + 1] + coverage[at + size] + coverage[at + size + 1]) / 4.0)
+                .collect();
             size /= 2;
             for share in &coverage {
-                let mix = |channel: usize| (f32::from(first[channel]) * (1.0 - share) + f32::from(second[channel]) * share) as u8;
+                let mix = |channel: usize| {
+                    (f32::from(first[channel]) * (1.0 - share) + f32::from(second[channel]) * share) as u8
+                };
                 texels.extend([mix(0), mix(1), mix(2), u8::MAX]);
             }
         }

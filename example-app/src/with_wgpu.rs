@@ -1,6 +1,8 @@
 //! The renderer on wgpu.
 
-use shader_build_runtime::wgpu::{BindGroup, ComputePipeline, DrawBuffer, Gpu, RenderPipeline, Requirements, StorageMut, Uniform};
+use shader_build_runtime::wgpu::{
+    BindGroup, ComputePipeline, DrawBuffer, Gpu, RenderPipeline, Requirements, StorageMut, Uniform,
+};
 use shader_build_runtime::{Entry, Shader};
 use wgpu::util::DeviceExt;
 use wgpu::{TextureFormat, TextureUsages};
@@ -19,7 +21,10 @@ fn requirements() -> Requirements {
 }
 
 /// A device that can run the shaders.
-pub fn open_device(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<(wgpu::Adapter, (wgpu::Device, wgpu::Queue))> {
+pub fn open_device(
+    instance: &wgpu::Instance,
+    surface: Option<&wgpu::Surface<'_>>,
+) -> Result<(wgpu::Adapter, (wgpu::Device, wgpu::Queue))> {
     let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
     let adapter = pollster::block_on(instance.request_adapter(&options))?;
     let device = pollster::block_on(adapter.request_device(&requirements().device_descriptor(&adapter)?))?;
@@ -29,7 +34,11 @@ pub fn open_device(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>
 /// A device that checks every call and computes nothing.
 pub fn noop_device() -> (wgpu::Device, wgpu::Queue) {
     let needs = requirements();
-    wgpu::Device::noop(&wgpu::DeviceDescriptor { required_features: needs.features(), required_limits: needs.limits(), ..Default::default() })
+    wgpu::Device::noop(&wgpu::DeviceDescriptor {
+        required_features: needs.features(),
+        required_limits: needs.limits(),
+        ..Default::default()
+    })
 }
 
 /// Where entry points get their code. Hot reload has newer code than the build.
@@ -68,7 +77,11 @@ impl Pipelines {
             arrange: gpu.compute_pipeline(code.of(arrange::MAIN)).build()?,
             shadow: gpu.render_pipeline(code.of(shadow::VS_MAIN)).depth(DEPTH).primitive(culled).build()?,
             scene: scene.depth(DEPTH).primitive(culled).build()?,
-            backdrop: gpu.render_pipeline(fullscreen.clone()).pixel(code.of(backdrop::PS_MAIN), [HDR]).depth(behind).build()?,
+            backdrop: gpu
+                .render_pipeline(fullscreen.clone())
+                .pixel(code.of(backdrop::PS_MAIN), [HDR])
+                .depth(behind)
+                .build()?,
             post: gpu.render_pipeline(fullscreen).pixel(code.of(post::PS_MAIN), [target]).build()?,
         })
     }
@@ -109,16 +122,24 @@ impl Renderer {
     pub fn new(gpu: &Gpu, queue: &wgpu::Queue, size: [u32; 2]) -> Result<Renderer> {
         let device = gpu.device();
         let shadow_map = device.create_texture(&texture([SHADOW_SIZE; 2], DEPTH));
-        let [hdr, depth] = [HDR, DEPTH].map(|format| device.create_texture(&texture(size.map(|side| side * 2), format)));
+        let [hdr, depth] =
+            [HDR, DEPTH].map(|format| device.create_texture(&texture(size.map(|side| side * 2), format)));
         let pattern = wgpu::TextureDescriptor { mip_level_count: PATTERN_LEVELS, ..texture([PATTERN_SIZE; 2], SRGB) };
         let upload = |texels: Vec<u8>| device.create_texture_with_data(queue, &pattern, Default::default(), &texels);
-        let textures = content::patterns().map(|texels| gpu.texture(&upload(texels))).collect::<std::result::Result<Vec<_>, _>>()?;
+        let textures = content::patterns()
+            .map(|texels| gpu.texture(&upload(texels)))
+            .collect::<std::result::Result<Vec<_>, _>>()?;
 
         let (linear, repeat) = (wgpu::FilterMode::Linear, wgpu::AddressMode::Repeat);
         let smooth = wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() };
         let shadow_sampler = gpu.comparison_sampler(wgpu::CompareFunction::LessEqual, &smooth);
         let mipmap_filter = wgpu::MipmapFilterMode::Linear;
-        let trilinear = gpu.sampler(&wgpu::SamplerDescriptor { mipmap_filter, address_mode_u: repeat, address_mode_v: repeat, ..smooth });
+        let trilinear = gpu.sampler(&wgpu::SamplerDescriptor {
+            mipmap_filter,
+            address_mode_u: repeat,
+            address_mode_v: repeat,
+            ..smooth
+        });
 
         let (vertices, indices) = content::sphere();
         let spheres = gpu.storage_zeroed(scene::SPHERE_COUNT as usize);
@@ -127,7 +148,11 @@ impl Renderer {
         Ok(Renderer {
             arranged: gpu.bind(arrange::Space0 { spheres: &spheres })?,
             frame: gpu.bind(scene::Space0 { frame: &frame })?,
-            lighting: gpu.bind(scene::Space1 { spheres: &spheres, shadow_map: &gpu.texture(&shadow_map)?, shadow_sampler: &shadow_sampler })?,
+            lighting: gpu.bind(scene::Space1 {
+                spheres: &spheres,
+                shadow_map: &gpu.texture(&shadow_map)?,
+                shadow_sampler: &shadow_sampler,
+            })?,
             materials: gpu.bind(scene::Space2 { materials: &materials, textures: &textures, trilinear: &trilinear })?,
             finished: gpu.bind(post::Space0 { hdr: &gpu.texture(&hdr)? })?,
             vertices: gpu.vertices(&vertices),
@@ -167,11 +192,17 @@ pub fn pass(
     depth: Option<&wgpu::TextureView>,
     record: impl FnOnce(&mut wgpu::RenderPass<'_>),
 ) {
-    let color = color.map(|view| Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() }));
+    let color = color.map(|view| {
+        Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() })
+    });
     let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store });
     record(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: color.as_slice(),
-        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }),
+        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops,
+            stencil_ops: None,
+        }),
         ..Default::default()
     }));
 }
@@ -183,14 +214,29 @@ pub fn download(gpu: &Gpu, queue: &wgpu::Queue, texture: &wgpu::Texture) -> Resu
     let buffer = gpu.storage_zeroed::<[u8; 256]>((stride * texture.height() / 256) as usize);
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
-    encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: buffer.raw(), layout }, texture.size());
+    encoder.copy_texture_to_buffer(
+        texture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: buffer.raw(), layout },
+        texture.size(),
+    );
     queue.submit([encoder.finish()]);
-    Ok(gpu.read(queue, &buffer)?.as_flattened().chunks(stride as usize).flat_map(|padded| &padded[..row as usize]).copied().collect())
+    Ok(gpu
+        .read(queue, &buffer)?
+        .as_flattened()
+        .chunks(stride as usize)
+        .flat_map(|padded| &padded[..row as usize])
+        .copied()
+        .collect())
 }
 
 /// Draws the picture.
 pub fn draw((device, queue): &(wgpu::Device, wgpu::Queue), size: [u32; 2]) -> Result<Picture> {
     let (gpu, target) = (Gpu::new(device), device.create_texture(&texture(size, SRGB)));
-    Renderer::new(&gpu, queue, size)?.render(queue, &Pipelines::new(&gpu, SRGB, &mut Built)?, &target.create_view(&Default::default()), 0.0);
+    Renderer::new(&gpu, queue, size)?.render(
+        queue,
+        &Pipelines::new(&gpu, SRGB, &mut Built)?,
+        &target.create_view(&Default::default()),
+        0.0,
+    );
     Ok(Picture { size, pixels: download(&gpu, queue, &target)? })
 }

@@ -142,7 +142,7 @@ impl<E: Shader> std::fmt::Debug for Entry<E> {
 pub enum NoPixel {}
 
 impl Shader for NoPixel {
-    type Stage = stage::Pixel;
+    type Stage = stage::PixelShader;
     type Used = ();
     type Declared = ();
     type Push = NoPush;

@@ -25,7 +25,11 @@ fn main() {
 
     let module = naga::front::wgsl::parse_str(FOREIGN).unwrap();
     let info = naga::valid::Validator::new(Default::default(), Default::default()).validate(&module).unwrap();
-    let options = naga::back::spv::Options { lang_version: (1, 3), flags: naga::back::spv::WriterFlags::DEBUG, ..Default::default() };
+    let options = naga::back::spv::Options {
+        lang_version: (1, 3),
+        flags: naga::back::spv::WriterFlags::DEBUG,
+        ..Default::default()
+    };
     let words = naga::back::spv::write_vec(&module, &info, &options, None).unwrap();
     write(&generated.join("foreign.spv"), &shader_build::module_bytes(&words));
 

@@ -101,9 +101,13 @@ impl Generator {
         let list = |items: Vec<String>| format!("[{}]", items.join(", "));
         match *ty {
             Type::Scalar(scalar) => self.scalar(scalar, path),
-            Type::Vector(scalar, length) => list((0..length).map(|at| self.scalar(scalar, &format!("{path}[{at}]"))).collect()),
+            Type::Vector(scalar, length) => {
+                list((0..length).map(|at| self.scalar(scalar, &format!("{path}[{at}]"))).collect())
+            }
             Type::Matrix(scalar, rows, columns, _) => {
-                let column = |column| list((0..rows).map(|row| self.scalar(scalar, &format!("{path}[{row}][{column}]"))).collect());
+                let column = |column| {
+                    list((0..rows).map(|row| self.scalar(scalar, &format!("{path}[{row}][{column}]"))).collect())
+                };
                 list((0..columns).map(column).collect())
             }
             Type::Bits(scalar, width) => {
@@ -111,10 +115,13 @@ impl Generator {
                 self.reads.push((path.to_owned(), number));
                 number.to_string()
             }
-            Type::Array(ref element, length) => list((0..length).map(|at| self.value(element, &format!("{path}[{at}]"))).collect()),
+            Type::Array(ref element, length) => {
+                list((0..length).map(|at| self.value(element, &format!("{path}[{at}]"))).collect())
+            }
             Type::Struct(index) => {
                 let fields = self.structs[index].clone().into_iter().enumerate();
-                let fields: Vec<_> = fields.map(|(at, ty)| format!("f{at}: {}", self.value(&ty, &format!("{path}.f{at}")))).collect();
+                let fields: Vec<_> =
+                    fields.map(|(at, ty)| format!("f{at}: {}", self.value(&ty, &format!("{path}.f{at}")))).collect();
                 format!("shader::S{index} {{ {} }}", fields.join(", "))
             }
         }
@@ -167,16 +174,28 @@ pub fn case(seed: u64) -> (String, String) {
 
     let mut hlsl = "enum Choice { First, Second };\n".to_owned();
     for (index, fields) in generator.structs.iter().enumerate() {
-        let fields: String = fields.iter().enumerate().map(|(at, ty)| format!("    {};\n", declaration(ty, &format!("f{at}")))).collect();
+        let fields: String = fields
+            .iter()
+            .enumerate()
+            .map(|(at, ty)| format!("    {};\n", declaration(ty, &format!("f{at}"))))
+            .collect();
         _ = writeln!(hlsl, "struct S{index} {{\n{fields}}};");
     }
     _ = writeln!(hlsl, "ConstantBuffer<S{top}> constant;\nStructuredBuffer<S{top}> structured;");
-    _ = writeln!(hlsl, "[[vk::push_constant]] S{top} pushed;\nRWStructuredBuffer<S{top}> copies;\nRWStructuredBuffer<int> found;");
+    _ = writeln!(
+        hlsl,
+        "[[vk::push_constant]] S{top} pushed;\nRWStructuredBuffer<S{top}> copies;\nRWStructuredBuffer<int> found;"
+    );
     hlsl += "[numthreads(1, 1, 1)]\nvoid main() {\n";
     for (source_index, source) in ["constant", "structured[1]", "pushed"].into_iter().enumerate() {
         _ = writeln!(hlsl, "    copies[{source_index}] = {source};");
         for (index, (read, _)) in generator.reads.iter().enumerate() {
-            _ = writeln!(hlsl, "    found[{}] = (int)({});", source_index * generator.reads.len() + index, read.replace('$', source));
+            _ = writeln!(
+                hlsl,
+                "    found[{}] = (int)({});",
+                source_index * generator.reads.len() + index,
+                read.replace('$', source)
+            );
         }
     }
     let expected: Vec<i32> = generator.reads.iter().map(|&(_, number)| number).collect();

@@ -10,8 +10,13 @@ use crate::Result;
 impl Context {
     /// A buffer that holds `bytes`, with every core usage and `more`.
     pub fn buffer(&self, bytes: &[u8], more: Usage) -> Result<vk::Buffer> {
-        let shaders = Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER | Usage::UNIFORM_TEXEL_BUFFER | Usage::STORAGE_TEXEL_BUFFER;
-        let commands = Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER | Usage::INDIRECT_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let shaders =
+            Usage::UNIFORM_BUFFER | Usage::STORAGE_BUFFER | Usage::UNIFORM_TEXEL_BUFFER | Usage::STORAGE_TEXEL_BUFFER;
+        let commands = Usage::VERTEX_BUFFER
+            | Usage::INDEX_BUFFER
+            | Usage::INDIRECT_BUFFER
+            | Usage::TRANSFER_SRC
+            | Usage::TRANSFER_DST;
         let info = vk::BufferCreateInfo::default().size(bytes.len().max(1) as u64).usage(shaders | commands | more);
         let mappable = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
         // SAFETY: the memory is new, and at least as large as the bytes.

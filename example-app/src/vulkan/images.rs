@@ -25,8 +25,15 @@ impl Image {
     }
 
     fn level(&self, level: u32, buffer_offset: u64) -> vk::BufferImageCopy {
-        let layers = vk::ImageSubresourceLayers::default().aspect_mask(vk::ImageAspectFlags::COLOR).mip_level(level).layer_count(1);
-        let extent = vk::Extent3D { width: (self.extent.width >> level).max(1), height: (self.extent.height >> level).max(1), depth: 1 };
+        let layers = vk::ImageSubresourceLayers::default()
+            .aspect_mask(vk::ImageAspectFlags::COLOR)
+            .mip_level(level)
+            .layer_count(1);
+        let extent = vk::Extent3D {
+            width: (self.extent.width >> level).max(1),
+            height: (self.extent.height >> level).max(1),
+            depth: 1,
+        };
         vk::BufferImageCopy::default().buffer_offset(buffer_offset).image_subresource(layers).image_extent(extent)
     }
 }
@@ -52,16 +59,23 @@ impl Context {
         // SAFETY: each object is made from live ones, and is destroyed before them.
         unsafe {
             let raw = self.device.create_image(&info, None)?;
-            let memory = self.allocate(self.device.get_image_memory_requirements(raw), vk::MemoryPropertyFlags::DEVICE_LOCAL, false)?;
+            let memory = self.allocate(
+                self.device.get_image_memory_requirements(raw),
+                vk::MemoryPropertyFlags::DEVICE_LOCAL,
+                false,
+            )?;
             self.defer(move |device| device.destroy_image(raw, None));
             self.device.bind_image_memory(raw, memory, 0)?;
-            let info = vk::ImageViewCreateInfo::default().image(raw).view_type(vk::ImageViewType::TYPE_2D).format(format);
+            let info =
+                vk::ImageViewCreateInfo::default().image(raw).view_type(vk::ImageViewType::TYPE_2D).format(format);
             let view = self.device.create_image_view(&info.subresource_range(all), None)?;
             self.defer(move |device| device.destroy_image_view(view, None));
 
             let barrier = vk::ImageMemoryBarrier::default().image(raw).new_layout(GENERAL).subresource_range(all);
             let stages = vk::PipelineStageFlags::ALL_COMMANDS;
-            self.submit(|commands| self.device.cmd_pipeline_barrier(commands, stages, stages, Default::default(), &[], &[], &[barrier]))?;
+            self.submit(|commands| {
+                self.device.cmd_pipeline_barrier(commands, stages, stages, Default::default(), &[], &[], &[barrier])
+            })?;
             Ok(Image { raw, view, extent })
         }
     }
@@ -77,7 +91,9 @@ impl Context {
         }
         assert_eq!(end, texels.len() as u64, "the texels fill the levels");
         // SAFETY: the regions lie within the buffer and the image.
-        unsafe { self.submit(|commands| self.device.cmd_copy_buffer_to_image(commands, source, image.raw, GENERAL, &regions)) }?;
+        unsafe {
+            self.submit(|commands| self.device.cmd_copy_buffer_to_image(commands, source, image.raw, GENERAL, &regions))
+        }?;
         Ok(image)
     }
 
@@ -86,7 +102,11 @@ impl Context {
         let count = (image.extent.width * image.extent.height) as usize;
         let target = self.buffer(&vec![0; count * 16], Default::default())?;
         // SAFETY: the buffer has room for the largest texels.
-        unsafe { self.submit(|commands| self.device.cmd_copy_image_to_buffer(commands, image.raw, GENERAL, target, &[image.level(0, 0)])) }?;
+        unsafe {
+            self.submit(|commands| {
+                self.device.cmd_copy_image_to_buffer(commands, image.raw, GENERAL, target, &[image.level(0, 0)])
+            })
+        }?;
         Ok(self.bytes(target)?[..count * texel_size].to_vec())
     }
 
@@ -104,19 +124,29 @@ impl Context {
     ///
     /// # Safety
     /// `commands` must be recording, and the attachments must have one size.
-    pub unsafe fn pass(&self, commands: vk::CommandBuffer, color: Option<&Image>, depth: Option<&Image>, record: impl FnOnce()) {
+    pub unsafe fn pass(
+        &self,
+        commands: vk::CommandBuffer,
+        color: Option<&Image>,
+        depth: Option<&Image>,
+        record: impl FnOnce(),
+    ) {
         let cleared = |image: Option<&Image>, value| {
-            let attachment = vk::RenderingAttachmentInfo::default().image_layout(GENERAL).load_op(vk::AttachmentLoadOp::CLEAR);
+            let attachment =
+                vk::RenderingAttachmentInfo::default().image_layout(GENERAL).load_op(vk::AttachmentLoadOp::CLEAR);
             image.map(|image| attachment.image_view(image.view).clear_value(value))
         };
         let extent = color.or(depth).map(|image| image.extent).unwrap_or_default();
         let color = cleared(color, vk::ClearValue::default());
-        let depth = cleared(depth, vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } }).unwrap_or_default();
+        let depth =
+            cleared(depth, vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } })
+                .unwrap_or_default();
         let info = vk::RenderingInfo::default().render_area(extent.into()).layer_count(1);
         // SAFETY: the caller's promise.
         unsafe {
             self.barrier(commands);
-            self.device.cmd_begin_rendering(commands, &info.color_attachments(color.as_slice()).depth_attachment(&depth));
+            self.device
+                .cmd_begin_rendering(commands, &info.color_attachments(color.as_slice()).depth_attachment(&depth));
             self.device.cmd_set_viewport(commands, 0, &[viewport(extent)]);
             self.device.cmd_set_scissor(commands, 0, &[extent.into()]);
             record();

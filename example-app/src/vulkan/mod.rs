@@ -62,7 +62,8 @@ impl Context {
         unsafe {
             let entry = ash::Entry::load()?;
             let layers = entry.enumerate_instance_layer_properties()?;
-            let validated = cfg!(debug_assertions) && layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(LAYER));
+            let validated =
+                cfg!(debug_assertions) && layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(LAYER));
             let (layers, extensions) = ([LAYER.as_ptr()], [ash::ext::debug_utils::NAME.as_ptr()]);
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
             let mut info = vk::InstanceCreateInfo::default().application_info(&application);
@@ -73,15 +74,19 @@ impl Context {
 
             let messages = Box::<Mutex<Vec<String>>>::default();
             let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
-                .message_severity(vk::DebugUtilsMessageSeverityFlagsEXT::WARNING | vk::DebugUtilsMessageSeverityFlagsEXT::ERROR)
+                .message_severity(
+                    vk::DebugUtilsMessageSeverityFlagsEXT::WARNING | vk::DebugUtilsMessageSeverityFlagsEXT::ERROR,
+                )
                 .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
                 .pfn_user_callback(Some(keep_message))
                 .user_data(std::ptr::from_ref(&*messages).cast_mut().cast());
-            let debug = || ash::ext::debug_utils::Instance::new(&entry, &instance).create_debug_utils_messenger(&info, None);
+            let debug =
+                || ash::ext::debug_utils::Instance::new(&entry, &instance).create_debug_utils_messenger(&info, None);
             let messenger = validated.then(debug).transpose()?;
 
             let setups = instance.enumerate_physical_devices()?.into_iter();
-            let setups = setups.map(|physical| requirements.device_setup(&instance, physical).map(|setup| (physical, setup)));
+            let setups =
+                setups.map(|physical| requirements.device_setup(&instance, physical).map(|setup| (physical, setup)));
             let (physical, setup) = setups.reduce(std::result::Result::or).ok_or("there is no Vulkan device")??;
             let families = instance.get_physical_device_queue_family_properties(physical);
             let family = families.iter().position(|family| family.queue_flags.contains(vk::QueueFlags::GRAPHICS));
@@ -89,10 +94,15 @@ impl Context {
             let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
             let device = setup.create_device(&instance, physical, &queues)?;
             Ok(Context {
-                name: instance.get_physical_device_properties(physical).device_name_as_c_str()?.to_string_lossy().into_owned(),
+                name: instance
+                    .get_physical_device_properties(physical)
+                    .device_name_as_c_str()?
+                    .to_string_lossy()
+                    .into_owned(),
                 gpu: Some(Gpu::new(&device)),
                 queue: device.get_device_queue(family, 0),
-                commands: device.create_command_pool(&vk::CommandPoolCreateInfo::default().queue_family_index(family), None)?,
+                commands: device
+                    .create_command_pool(&vk::CommandPoolCreateInfo::default().queue_family_index(family), None)?,
                 mapped: RefCell::default(),
                 destructors: RefCell::default(),
                 instance,
@@ -135,7 +145,11 @@ impl Context {
             record(buffers[0]);
             self.barrier(buffers[0]);
             self.device.end_command_buffer(buffers[0])?;
-            self.device.queue_submit(self.queue, &[vk::SubmitInfo::default().command_buffers(&buffers)], vk::Fence::null())?;
+            self.device.queue_submit(
+                self.queue,
+                &[vk::SubmitInfo::default().command_buffers(&buffers)],
+                vk::Fence::null(),
+            )?;
             self.device.queue_wait_idle(self.queue)?;
             self.device.free_command_buffers(self.commands, &buffers);
         }
@@ -149,22 +163,44 @@ impl Context {
     pub unsafe fn barrier(&self, commands: vk::CommandBuffer) {
         let all = vk::PipelineStageFlags::ALL_COMMANDS;
         let later = vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE | vk::AccessFlags::HOST_READ;
-        let barrier = vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::MEMORY_WRITE).dst_access_mask(later);
+        let barrier =
+            vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::MEMORY_WRITE).dst_access_mask(later);
         // SAFETY: the caller's promise.
-        unsafe { self.device.cmd_pipeline_barrier(commands, all, all | vk::PipelineStageFlags::HOST, Default::default(), &[barrier], &[], &[]) };
+        unsafe {
+            self.device.cmd_pipeline_barrier(
+                commands,
+                all,
+                all | vk::PipelineStageFlags::HOST,
+                Default::default(),
+                &[barrier],
+                &[],
+                &[],
+            )
+        };
     }
 
-    fn allocate(&self, needs: vk::MemoryRequirements, properties: vk::MemoryPropertyFlags, addressed: bool) -> Result<vk::DeviceMemory> {
+    fn allocate(
+        &self,
+        needs: vk::MemoryRequirements,
+        properties: vk::MemoryPropertyFlags,
+        addressed: bool,
+    ) -> Result<vk::DeviceMemory> {
         // SAFETY: the type is one that `needs` allows, and the memory is freed after the object that uses it.
         unsafe {
             let types = self.instance.get_physical_device_memory_properties(self.physical);
-            let fits = |&index: &u32| needs.memory_type_bits >> index & 1 == 1 && types.memory_types[index as usize].property_flags.contains(properties);
+            let fits = |&index: &u32| {
+                needs.memory_type_bits >> index & 1 == 1
+                    && types.memory_types[index as usize].property_flags.contains(properties)
+            };
             let index = (0..types.memory_type_count).find(fits).ok_or("no memory type fits")?;
             let mut flags = vk::MemoryAllocateFlagsInfo::default();
             if addressed {
                 flags.flags = vk::MemoryAllocateFlags::DEVICE_ADDRESS;
             }
-            let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index).push_next(&mut flags);
+            let info = vk::MemoryAllocateInfo::default()
+                .allocation_size(needs.size)
+                .memory_type_index(index)
+                .push_next(&mut flags);
             let memory = self.device.allocate_memory(&info, None)?;
             self.defer(move |device| device.free_memory(memory, None));
             Ok(memory)
@@ -181,7 +217,8 @@ impl Drop for Context {
             self.device.destroy_command_pool(self.commands, None);
             self.device.destroy_device(None);
             if let Some(messenger) = self.messenger {
-                ash::ext::debug_utils::Instance::new(&self.entry, &self.instance).destroy_debug_utils_messenger(messenger, None);
+                ash::ext::debug_utils::Instance::new(&self.entry, &self.instance)
+                    .destroy_debug_utils_messenger(messenger, None);
             }
             self.instance.destroy_instance(None);
         }

@@ -94,7 +94,7 @@ fn shader(out: &mut String, plan: &Plan, point: &EntryPoint, entry: &Entry) {
     doc(out, &point.doc, &summary);
     put!(out, "pub const {}: __rt::Entry<{name}> = __rt::Entry::DEFAULT;", entry.constant_name);
     doc(out, "", &format!("The type of `{}`, which the types of pipelines name.", entry.constant_name));
-    put!(out, "pub enum {name} {{}}\nimpl __rt::Shader for {name} {{\ntype Stage = __rt::stage::{stage:?};");
+    put!(out, "pub enum {name} {{}}\nimpl __rt::Shader for {name} {{\ntype Stage = __rt::stage::{stage:?}Shader;");
 
     let layouts = |spaces: &[usize]| type_list(spaces.iter().map(|&index| plan.spaces[index].layout_name.as_str()));
     put!(out, "type Used = {};\ntype Declared = {};", layouts(&entry.used), layouts(&entry.declared));

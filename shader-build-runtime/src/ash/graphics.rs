@@ -74,7 +74,7 @@ impl Gpu {
     /// Starts a pipeline with a vertex shader.
     pub fn render_pipeline<'a, V>(&self, vertex: Entry<V>) -> GraphicsBuilder<'a, kind::Render, V>
     where
-        V: Compiled<Vulkan, Stage: IsStage<stage::Vertex, V>>,
+        V: Compiled<Vulkan, Stage: IsStage<stage::VertexShader, V>>,
     {
         GraphicsBuilder::new(self, &vertex)
     }
@@ -82,7 +82,7 @@ impl Gpu {
     /// Starts a pipeline with a mesh shader.
     pub fn mesh_pipeline<'a, M>(&self, mesh: Entry<M>) -> GraphicsBuilder<'a, kind::Mesh, M>
     where
-        M: Compiled<Vulkan, Stage: IsStage<stage::Mesh, M>>,
+        M: Compiled<Vulkan, Stage: IsStage<stage::MeshShader, M>>,
     {
         GraphicsBuilder::new(self, &mesh)
     }
@@ -113,7 +113,7 @@ impl<'a, K, F: Shader> GraphicsBuilder<'a, K, F> {
         targets: [impl Into<Target>; N],
     ) -> GraphicsBuilder<'a, K, F, P>
     where
-        P: Compiled<Vulkan, Stage: IsStage<stage::Pixel, P>, Targets: TakesTargets<N, P>> + Follows<F>,
+        P: Compiled<Vulkan, Stage: IsStage<stage::PixelShader, P>, Targets: TakesTargets<N, P>> + Follows<F>,
     {
         const { late::agree(F::INFO, P::INFO) };
         P::INFO
@@ -137,9 +137,9 @@ impl<'a, F: Shader> GraphicsBuilder<'a, kind::Render, F> {
         points: u32,
     ) -> GraphicsBuilder<'a, kind::Render, Tessellated<F, H, D>>
     where
-        F::Stage: IsStage<stage::Vertex, F>,
-        H: Compiled<Vulkan, Stage: IsStage<stage::Hull, H>> + Follows<F>,
-        D: Compiled<Vulkan, Stage: IsStage<stage::Domain, D>> + Follows<H>,
+        F::Stage: IsStage<stage::VertexShader, F>,
+        H: Compiled<Vulkan, Stage: IsStage<stage::HullShader, H>> + Follows<F>,
+        D: Compiled<Vulkan, Stage: IsStage<stage::DomainShader, D>> + Follows<H>,
     {
         (self.state.input_assembly.topology, self.state.patch_points) = (vk::PrimitiveTopology::PATCH_LIST, points);
         self.common.modules.push(hull.module());
@@ -150,7 +150,7 @@ impl<'a, F: Shader> GraphicsBuilder<'a, kind::Render, F> {
     pub fn geometry<G>(self, geometry: Entry<G>) -> GraphicsBuilder<'a, kind::Render, Then<F, G>>
     where
         F::Stage: PrecedesGeometry,
-        G: Compiled<Vulkan, Stage: IsStage<stage::Geometry, G>> + Follows<F>,
+        G: Compiled<Vulkan, Stage: IsStage<stage::GeometryShader, G>> + Follows<F>,
     {
         self.with(&geometry)
     }
@@ -160,7 +160,7 @@ impl<'a, M: Compiled<Vulkan>> GraphicsBuilder<'a, kind::Mesh, M> {
     /// Puts an amplification shader before the mesh shader.
     pub fn amplification<A>(self, amplification: Entry<A>) -> GraphicsBuilder<'a, kind::Mesh, Then<A, M>>
     where
-        A: Compiled<Vulkan, Stage: IsStage<stage::Amplification, A>>,
+        A: Compiled<Vulkan, Stage: IsStage<stage::AmplificationShader, A>>,
     {
         let mut builder = self.with(&amplification);
         builder.common.modules.rotate_right(1);

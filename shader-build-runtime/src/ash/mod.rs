@@ -44,6 +44,12 @@ impl Backend for Ash {
 }
 
 crate::handles::aliases!(Ash);
+/// `Buffer<T>`.
+pub type TexelBuffer<S = f32> = crate::TexelBuffer<Ash, S>;
+/// `RWBuffer<T>`.
+pub type StorageTexelBuffer<S = f32> = crate::StorageTexelBuffer<Ash, S>;
+/// `RaytracingAccelerationStructure`.
+pub type AccelerationStructure = crate::AccelerationStructure<Ash>;
 
 impl From<vk::Result> for Error {
     fn from(code: vk::Result) -> Error {

@@ -234,7 +234,7 @@ impl Gpu {
     /// Starts a compute pipeline.
     pub fn compute_pipeline<C>(&self, shader: Entry<C>) -> ComputeBuilder<C>
     where
-        C: Compiled<flavor::Vulkan, Stage: IsStage<stage::Compute, C>>,
+        C: Compiled<flavor::Vulkan, Stage: IsStage<stage::ComputeShader, C>>,
     {
         ComputeBuilder { common: Common::new(self, shader.module()), marker: PhantomData }
     }

@@ -34,7 +34,7 @@ impl Gpu {
     /// Starts a pipeline with a ray generation shader.
     pub fn ray_tracing_pipeline<R>(&self, generation: Entry<R>) -> RayTracingBuilder<R>
     where
-        R: Compiled<Vulkan, Stage: IsStage<stage::RayGeneration, R>>,
+        R: Compiled<Vulkan, Stage: IsStage<stage::RayGenerationShader, R>>,
     {
         let common = Common::new(self, generation.module());
         RayTracingBuilder { common, groups: vec![group(GroupType::GENERAL, 0)], recursion: 1, marker: PhantomData }
@@ -61,15 +61,15 @@ impl<S: Shader> RayTracingBuilder<S> {
 
     stages! {
         /// Adds a group of a miss shader.
-        miss Miss |builder, index| builder.groups.push(group(GroupType::GENERAL, index));
+        miss MissShader |builder, index| builder.groups.push(group(GroupType::GENERAL, index));
         /// Adds a group of a callable shader.
-        callable Callable |builder, index| builder.groups.push(group(GroupType::GENERAL, index));
+        callable CallableShader |builder, index| builder.groups.push(group(GroupType::GENERAL, index));
         /// Adds a closest-hit shader to the last group, or to a new hit group if that has no room for one.
-        closest_hit ClosestHit |builder, index| builder.hit(|group| &mut group.closest_hit_shader, index);
+        closest_hit ClosestHitShader |builder, index| builder.hit(|group| &mut group.closest_hit_shader, index);
         /// Adds an any-hit shader to the last group, or to a new hit group if that has no room for one.
-        any_hit AnyHit |builder, index| builder.hit(|group| &mut group.any_hit_shader, index);
+        any_hit AnyHitShader |builder, index| builder.hit(|group| &mut group.any_hit_shader, index);
         /// Adds an intersection shader to the last group, or to a new hit group if that has no room for one.
-        intersection Intersection |builder, index| builder.hit(|group| &mut group.intersection_shader, index);
+        intersection IntersectionShader |builder, index| builder.hit(|group| &mut group.intersection_shader, index);
     }
 
     /// Adds an empty hit group, which the next hit shaders join.

@@ -6,18 +6,18 @@ use super::Length;
 pub mod stage {
     macro_rules! stages {
         ($($stage:ident)*) => {$(
-            #[doc = concat!("[`Stage::", stringify!($stage), "`](crate::info::Stage::", stringify!($stage), ").")]
+            /// The stage of this name.
             #[derive(Debug)]
             pub enum $stage {}
         )*};
     }
-    stages!(Vertex Hull Domain Geometry Pixel Compute Amplification Mesh);
-    stages!(RayGeneration Intersection AnyHit ClosestHit Miss Callable);
+    stages!(VertexShader HullShader DomainShader GeometryShader PixelShader ComputeShader AmplificationShader MeshShader);
+    stages!(RayGenerationShader IntersectionShader AnyHitShader ClosestHitShader MissShader CallableShader);
 }
 
 /// This stage, which is that of the entry point `E`, is `Needed`.
 #[diagnostic::on_unimplemented(
-    message = "a `{Needed}` shader is needed here, but `{E}` is a `{Self}` shader",
+    message = "a `{Needed}` is needed here, but `{E}` is a `{Self}`",
     label = "an entry point of another stage"
 )]
 pub trait IsStage<Needed, E> {}
@@ -25,11 +25,11 @@ pub trait IsStage<Needed, E> {}
 impl<S, E> IsStage<S, E> for S {}
 
 /// A geometry shader can follow this stage.
-#[diagnostic::on_unimplemented(message = "a geometry shader follows a vertex or domain shader, not a `{Self}` shader")]
+#[diagnostic::on_unimplemented(message = "a geometry shader follows a vertex or domain shader, not a `{Self}`")]
 pub trait PrecedesGeometry {}
 
-impl PrecedesGeometry for stage::Vertex {}
-impl PrecedesGeometry for stage::Domain {}
+impl PrecedesGeometry for stage::VertexShader {}
+impl PrecedesGeometry for stage::DomainShader {}
 
 /// This entry point writes the semantic and type whose fingerprint is `ID`. `Input` spells them for the message.
 #[diagnostic::on_unimplemented(

@@ -103,7 +103,7 @@ pub enum DrawOnly {}
 pub enum Bytes {}
 
 /// A run of `T` in their structured form: a structured, vertex or index buffer, or a range of one.
-pub struct Buffer<B: Backend, T, A = ReadOnly> {
+pub struct Buffer<B: Backend, T, A> {
     pub(crate) range: BufferRange<B>,
     /// Whether the bytes between its end and the next whole word are padding, which a write may cover.
     pub(crate) padded: bool,

@@ -53,9 +53,9 @@ impl SampleType for u32 {
 
 /// Declares handles that wrap one object of the API, and bind only where their own type is declared.
 macro_rules! wrappers {
-    ($($(#[$doc:meta])* $handle:ident<B $(, $marker:ident = $default:ty)*>($object:ident) as $resource:ident;)*) => {$(
+    ($($(#[$doc:meta])* $handle:ident<B $(, $marker:ident)*>($object:ident) as $resource:ident;)*) => {$(
         $(#[$doc])*
-        pub struct $handle<B: Backend $(, $marker = $default)*> {
+        pub struct $handle<B: Backend $(, $marker)*> {
             pub(crate) object: B::$object,
             marker: PhantomData<fn($($marker),*)>,
         }
@@ -74,13 +74,13 @@ macro_rules! wrappers {
 
 wrappers! {
     /// A view that shaders read, such as `Texture2D<float4>`. Depth textures have the sample type `f32`.
-    Texture<B, D = dim::D2, S = f32>(Texture) as Texture;
+    Texture<B, D, S>(Texture) as Texture;
     /// A view that shaders may write, such as `RWTexture2D<float4>`.
-    StorageTexture<B, D = dim::D2, S = f32>(Texture) as StorageTexture;
+    StorageTexture<B, D, S>(Texture) as StorageTexture;
     /// `Buffer<T>`, which only Vulkan has.
-    TexelBuffer<B, S = f32>(TexelBuffer) as TexelBuffer;
+    TexelBuffer<B, S>(TexelBuffer) as TexelBuffer;
     /// `RWBuffer<T>`, which only Vulkan has.
-    StorageTexelBuffer<B, S = f32>(TexelBuffer) as StorageTexelBuffer;
+    StorageTexelBuffer<B, S>(TexelBuffer) as StorageTexelBuffer;
     /// `SamplerState`.
     Sampler<B>(Sampler) as Sampler;
     /// `SamplerComparisonState`.
@@ -90,7 +90,7 @@ wrappers! {
 }
 
 /// A texture and its sampler on one binding, which only Vulkan has.
-pub struct Combined<B: Backend, D = dim::D2, S = f32> {
+pub struct Combined<B: Backend, D, S> {
     texture: B::Texture,
     sampler: B::Sampler,
     marker: PhantomData<fn(D, S)>,

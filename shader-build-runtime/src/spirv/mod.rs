@@ -1,40 +1,15 @@
 //! The edits that a module gets between its file and a pipeline.
 
+mod code;
 mod link;
+#[cfg(feature = "wgpu")]
+mod widen;
 
 pub use link::link;
 
 use crate::info::EntryInfo;
 
 const HEADER_WORDS: usize = 5;
-
-/// The opcodes and enumerants that the edits need, from the SPIR-V specification.
-mod code {
-    pub const ENTRY_POINT: u32 = 15;
-    pub const EXECUTION_MODE: u32 = 16;
-    pub const CONSTANT: u32 = 43;
-    pub const SPEC_CONSTANT_TRUE: u32 = 48;
-    pub const SPEC_CONSTANT_FALSE: u32 = 49;
-    pub const SPEC_CONSTANT: u32 = 50;
-    pub const SPEC_CONSTANT_COMPOSITE: u32 = 51;
-    pub const FUNCTION: u32 = 54;
-    pub const VARIABLE: u32 = 59;
-    pub const DECORATE: u32 = 71;
-    pub const EXECUTION_MODE_ID: u32 = 331;
-
-    pub const INPUT: u32 = 1;
-    pub const OUTPUT: u32 = 3;
-
-    pub const SPEC_ID: u32 = 1;
-    pub const BUILT_IN: u32 = 11;
-    pub const LOCATION: u32 = 30;
-    /// `NoPerspective`, `Flat`, `Centroid` and `Sample`.
-    pub const INTERPOLATION: [u32; 4] = [13, 14, 16, 17];
-
-    pub const WORKGROUP_SIZE: u32 = 25;
-    pub const LOCAL_SIZE: u32 = 17;
-    pub const LOCAL_SIZE_ID: u32 = 38;
-}
 
 /// The SPIR-V of one entry point.
 #[derive(Clone, Debug)]
@@ -53,15 +28,19 @@ struct Instruction<'a> {
 }
 
 impl Module {
-    /// The instructions before the first function. They end early in a damaged module, which the API then reports.
-    fn declarations(&self) -> impl Iterator<Item = Instruction<'_>> {
+    /// They end early in a damaged module, which the API then reports.
+    fn instructions(&self) -> impl Iterator<Item = Instruction<'_>> {
         let mut next = HEADER_WORDS;
         std::iter::from_fn(move || {
             let (at, first) = (next, *self.words.get(next)?);
             next += (first >> 16) as usize;
             Some(Instruction { at, opcode: first & 0xffff, operands: self.words.get(at + 1..next)? })
         })
-        .take_while(|instruction| instruction.opcode != code::FUNCTION)
+    }
+
+    /// The instructions before the first function.
+    fn declarations(&self) -> impl Iterator<Item = Instruction<'_>> {
+        self.instructions().take_while(|instruction| instruction.opcode != code::FUNCTION)
     }
 
     /// The ids that have a decoration with one operand, each with that operand.

@@ -165,7 +165,7 @@ impl Gpu {
     /// Starts a render pipeline. Its defaults are wgpu's: triangle lists, no culling, no depth and one sample.
     pub fn render_pipeline<V>(&self, vertex: Entry<V>) -> RenderBuilder<V>
     where
-        V: Compiled<flavor::Wgpu, Stage: IsStage<stage::Vertex, V>>,
+        V: Compiled<flavor::Wgpu, Stage: IsStage<stage::VertexShader, V>>,
     {
         RenderBuilder { common: Common::new(self, vertex.module()), state: State::default(), marker: PhantomData }
     }
@@ -173,7 +173,7 @@ impl Gpu {
     /// Starts a compute pipeline.
     pub fn compute_pipeline<C>(&self, shader: Entry<C>) -> ComputeBuilder<C>
     where
-        C: Compiled<flavor::Wgpu, Stage: IsStage<stage::Compute, C>>,
+        C: Compiled<flavor::Wgpu, Stage: IsStage<stage::ComputeShader, C>>,
     {
         ComputeBuilder { common: Common::new(self, shader.module()), marker: PhantomData }
     }
@@ -196,6 +196,8 @@ impl Gpu {
 
     /// wgpu's module for the words of the wgpu flavour, for building a pipeline by hand.
     pub fn shader_module(&self, module: &Module) -> Result<wgpu::ShaderModule> {
+        let mut module = module.clone();
+        module.widen_textures();
         let source = wgpu::ShaderSource::SpirV(module.words.as_slice().into());
         let mut made = None;
         let description = wgpu::ShaderModuleDescriptor { label: Some(module.info.path), source };
@@ -305,7 +307,7 @@ impl<V: Shader> RenderBuilder<V> {
         targets: [impl Into<wgpu::ColorTargetState>; N],
     ) -> RenderBuilder<V, P>
     where
-        P: Compiled<flavor::Wgpu, Stage: IsStage<stage::Pixel, P>, Targets: TakesTargets<N, P>> + Follows<V>,
+        P: Compiled<flavor::Wgpu, Stage: IsStage<stage::PixelShader, P>, Targets: TakesTargets<N, P>> + Follows<V>,
     {
         const { late::agree(V::INFO, P::INFO) };
         self.common.modules.push(pixel.module());

@@ -9,7 +9,6 @@ use crate::{Capacities, Compiled, Entry, Error, Result, flavor};
 
 /// Features that a module may turn out to need, or that spare work, and that cost nothing to ask for.
 const WELCOME: Features = Features::PARTIALLY_BOUND_BINDING_ARRAY
-    .union(Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING)
     .union(Features::SHADER_EARLY_DEPTH_TEST)
     .union(Features::SUBGROUP_BARRIER)
     .union(Features::MEMORY_DECORATION_COHERENT)
@@ -220,7 +219,8 @@ fn binding_features(slot: &Slot) -> Features {
     if entry.count.is_some() {
         features |= if is_buffer { Features::BUFFER_BINDING_ARRAY } else { Features::TEXTURE_BINDING_ARRAY };
         features.set(Features::STORAGE_RESOURCE_BINDING_ARRAY, storage);
-        if slot.binding.info.usage.has(Usage::NON_UNIFORM) {
+        // naga decides for itself which indices vary, with or without `NonUniformResourceIndex`.
+        if slot.binding.info.usage.has(Usage::USED) {
             features |= match (is_buffer, storage) {
                 (false, true) => Features::STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING,
                 _ => Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING,

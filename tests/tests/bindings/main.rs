@@ -22,9 +22,10 @@ mod with_ash {
 
     #[path = "both/mod.rs"]
     mod both;
-    #[path = "both/random_structs.rs"] mod r;
     #[path = "only/ash.rs"]
     mod only;
+    #[path = "both/random_structs.rs"]
+    mod r;
 }
 
 #[path = "."]

@@ -22,7 +22,8 @@ fn dynamic_offsets_choose_an_element() {
 #[test]
 fn counters_raw_buffers_ranges_and_placeholders() {
     let device = Device::new(Requirements::new().with(&buffers::KEEP_EVEN));
-    let (words, even, counter) = (device.storage(&Vec::from_iter(0..68_u32)), device.storage(&[0_u32; 2]), device.storage(&[0_u32]));
+    let (words, even, counter) =
+        (device.storage(&Vec::from_iter(0..68_u32)), device.storage(&[0_u32; 2]), device.storage(&[0_u32]));
     let space = buffers::Space1 {
         words: &words.slice(64..).unwrap(),
         even: &even,
@@ -68,7 +69,8 @@ fn a_padded_element_gets_a_struct() {
 fn initializers_of_globals_are_their_default() {
     include_shader!("globals.hlsl");
     let device = Device::new(Requirements::new().with(&globals::MAIN));
-    let (values, result) = (device.uniform(&globals::Globals { bias: 1.0, ..Default::default() }), device.storage(&[0.0_f32]));
+    let (values, result) =
+        (device.uniform(&globals::Globals { bias: 1.0, ..Default::default() }), device.storage(&[0.0_f32]));
     device.run(globals::MAIN, &device.bind(globals::Space0 { Globals: &values, result: &result }).unwrap(), 1).unwrap();
     assert_eq!(device.read(&result), [-4.0]);
 }
@@ -94,7 +96,8 @@ fn bounds_checks_read_zero_and_write_nothing() {
     include_shader!("bounds.hlsl");
     let device = Device::new(Requirements::new().with(&bounds::MAIN));
     let (whole, found) = (device.storage(&[1_u32, 2, 3, 4]), device.storage(&[9_u32; 6]));
-    let space = bounds::Space0 { indices: &device.storage(&[1_u32, 2]), part: &whole.slice(..2).unwrap(), found: &found };
+    let space =
+        bounds::Space0 { indices: &device.storage(&[1_u32, 2]), part: &whole.slice(..2).unwrap(), found: &found };
     device.run(bounds::MAIN, &device.bind(space).unwrap(), 1).unwrap();
     assert_eq!(device.read(&found), [6, 0, 8, 0, 2, 0]);
     assert_eq!(device.read(&whole), [1, 2, 3, 4]);
@@ -107,7 +110,10 @@ fn another_compilers_module_gets_the_same_bindings() {
     let turn = [[0.0, 1.0, 0.0], [-1.0, 0.0, 0.0]];
     let scale = device.uniform(&foreign::Scale { factor: 2.0, shift: [100.0, 200.0, 300.0], turn });
     let points = device.storage(&[foreign::Point { position: [1.0, 2.0, 3.0], weight: 5 }; 2]);
-    let groups = (&device.bind(foreign::Space0 { scale: &scale }).unwrap(), &device.bind(foreign::Space2 { points: &points }).unwrap());
+    let groups = (
+        &device.bind(foreign::Space0 { scale: &scale }).unwrap(),
+        &device.bind(foreign::Space2 { points: &points }).unwrap(),
+    );
     device.run(foreign::TRANSFORM, groups, 2).unwrap();
     assert_eq!(device.read(&points), [foreign::Point { position: [96.0, 202.0, 306.0], weight: 6 }; 2]);
 }

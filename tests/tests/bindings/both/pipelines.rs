@@ -11,9 +11,11 @@ include_shader!("choices.hlsl");
 #[test]
 fn stages_from_two_files_link_by_semantic_and_share_a_set() {
     let device = Device::new(Requirements::new().with(&linked_vert::MAIN).with(&linked_frag::MAIN));
-    let (shared, placing) = (device.uniform(&linked_vert::Shared { gain: 5.0 }), device.uniform(&linked_vert::Placing { shift: [9.0; 2] }));
+    let (shared, placing) =
+        (device.uniform(&linked_vert::Shared { gain: 5.0 }), device.uniform(&linked_vert::Placing { shift: [9.0; 2] }));
     let vertex = linked_vert::Space0 { Shared: &shared, Placing: &placing };
-    let group = device.bind((vertex, linked_frag::Space0 { Shared: &shared, extra: &device.storage(&[100.0_f32]) })).unwrap();
+    let group =
+        device.bind((vertex, linked_frag::Space0 { Shared: &shared, extra: &device.storage(&[100.0_f32]) })).unwrap();
 
     let corner = |position| linked_vert::Vertex { position, color: [0, 51, 0, 0], uv: [0.0, 0.25].map(Half::from_f32) };
     let vertices = device.storage(&[[-10.0, -10.0], [-6.0, -10.0], [-10.0, -6.0]].map(corner));
@@ -28,7 +30,8 @@ fn a_binding_that_both_stages_declare_takes_one_resource() {
     let device = Device::new(Requirements::new().with(&linked_vert::MAIN).with(&linked_frag::MAIN));
     let [first, second] = [1.0, 2.0].map(|gain| device.uniform(&linked_vert::Shared { gain }));
     let vertex = linked_vert::Space0 { Shared: &first, Placing: &Placeholder };
-    let error = device.bind((vertex, linked_frag::Space0 { Shared: &second, extra: &Placeholder })).unwrap_err().to_string();
+    let error =
+        device.bind((vertex, linked_frag::Space0 { Shared: &second, extra: &Placeholder })).unwrap_err().to_string();
     assert!(error.contains("`Shared`") && error.contains("different resources"), "{error}");
 }
 
@@ -53,9 +56,18 @@ fn separate_includes_share_buffers_and_groups() {
 fn entry_points_with_overlapping_registers_have_their_own_spaces() {
     include_shader!("overlapping.hlsl" as shader);
     let device = Device::new(Requirements::new().with(&shader::ROUND_DOWN));
-    let (input, whole, fraction) = (device.uniform(&shader::Input { given: 3.25 }), device.storage(&[0_u32]), device.storage(&[0.0_f32]));
-    device.run(shader::ROUND_DOWN, &device.bind(shader::Space0RoundDown { Input: &input, whole: &whole }).unwrap(), 1).unwrap();
-    device.run(shader::REMAINDER, &device.bind(shader::Space0Remainder { Input: &input, fraction: &fraction }).unwrap(), 1).unwrap();
+    let (input, whole, fraction) =
+        (device.uniform(&shader::Input { given: 3.25 }), device.storage(&[0_u32]), device.storage(&[0.0_f32]));
+    device
+        .run(shader::ROUND_DOWN, &device.bind(shader::Space0RoundDown { Input: &input, whole: &whole }).unwrap(), 1)
+        .unwrap();
+    device
+        .run(
+            shader::REMAINDER,
+            &device.bind(shader::Space0Remainder { Input: &input, fraction: &fraction }).unwrap(),
+            1,
+        )
+        .unwrap();
     assert_eq!((device.read(&whole), device.read(&fraction)), (vec![3], vec![0.25]));
 }
 

@@ -13,7 +13,10 @@ macro_rules! case {
             let (value, expected) = ($value, $expected);
             let device = Device::new(Requirements::new().with(&$shader::MAIN));
             let (constant, structured) = (&device.uniform(&value), &device.storage(&[Default::default(), value]));
-            let (copies, found) = (device.storage(&[Default::default(), Default::default(), Default::default(), value]), device.storage(&[expected.map(|_| 0_i32); 3].concat()));
+            let (copies, found) = (
+                device.storage(&[Default::default(), Default::default(), Default::default(), value]),
+                device.storage(&[expected.map(|_| 0_i32); 3].concat()),
+            );
             let group = device.bind($shader::Space0 { constant, structured, copies: &copies, found: &found }).unwrap();
             device.run_pushing($shader::MAIN, &group, &value);
 

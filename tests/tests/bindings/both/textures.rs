@@ -39,7 +39,9 @@ fn a_fixed_array_and_a_storage_texture() {
     let device = Device::new(Requirements::new().with(&images::MAIN));
     let (first, second) = (device.texture([1, 2]), device.texture([10, 20]));
     let sources = device.bind(images::Space0 { pair: &[&first, &second], nearest: &device.sampler(false) }).unwrap();
-    let sums = device.stored(|sum| device.run(images::MAIN, (&sources, &device.bind(images::Space1 { sum: &sum }).unwrap()), 2).unwrap());
+    let sums = device.stored(|sum| {
+        device.run(images::MAIN, (&sources, &device.bind(images::Space1 { sum: &sum }).unwrap()), 2).unwrap()
+    });
     assert_eq!(sums, [21.0, 42.0]);
     device.bind(images::Space0 { pair: &Placeholder, nearest: &Placeholder }).unwrap();
 }

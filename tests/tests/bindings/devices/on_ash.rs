@@ -5,7 +5,9 @@ use std::cell::RefCell;
 
 use ash::vk;
 use example_app::vulkan::Context;
-use shader_build_runtime::ash::{Ash, BindGroup, Pool, Requirements, Sampler, StorageMut, StorageTexture, Texture, Uniform};
+use shader_build_runtime::ash::{
+    Ash, BindGroup, Pool, Requirements, Sampler, StorageMut, StorageTexture, Texture, Uniform,
+};
 use shader_build_runtime::checks::{Fits, Follows, IsStage, Length, NoPush, SameVertices, TakesPush, stage};
 use shader_build_runtime::{Compiled, Data, Entry, Groups, NoPixel, Result, Space, VertexBuffers, flavor};
 
@@ -48,7 +50,10 @@ impl Device {
 
     /// Two grey texels side by side.
     pub fn texture(&self, [left, right]: [u8; 2]) -> Texture {
-        self.context.image_of([2, 1], vk::Format::R8G8B8A8_UNORM, 1, [[left; 4], [right; 4]].as_flattened()).unwrap().texture()
+        self.context
+            .image_of([2, 1], vk::Format::R8G8B8A8_UNORM, 1, [[left; 4], [right; 4]].as_flattened())
+            .unwrap()
+            .texture()
     }
 
     pub fn sampler(&self, repeats: bool) -> Sampler {
@@ -70,18 +75,32 @@ impl Device {
         group
     }
 
-    pub fn run<C>(&self, shader: Entry<C>, groups: impl Groups<Ash, Layouts: Fits<C, NoPixel>>, threads: u32) -> Result<()>
+    pub fn run<C>(
+        &self,
+        shader: Entry<C>,
+        groups: impl Groups<Ash, Layouts: Fits<C, NoPixel>>,
+        threads: u32,
+    ) -> Result<()>
     where
-        C: Compiled<flavor::Vulkan, Stage: IsStage<stage::Compute, C>, Push = NoPush>,
+        C: Compiled<flavor::Vulkan, Stage: IsStage<stage::ComputeShader, C>, Push = NoPush>,
     {
         let pipeline = unsafe { self.context.gpu().compute_pipeline(shader).build() }?;
-        unsafe { self.context.submit(|commands| pipeline.set(commands, groups).dispatch_threads([threads, 1, 1])) }.unwrap();
+        unsafe { self.context.submit(|commands| pipeline.set(commands, groups).dispatch_threads([threads, 1, 1])) }
+            .unwrap();
         Ok(())
     }
 
-    pub fn run_pushing<C, T: Data>(&self, shader: Entry<C>, groups: impl Groups<Ash, Layouts: Fits<C, NoPixel>>, value: &T)
-    where
-        C: Compiled<flavor::Vulkan, Stage: IsStage<stage::Compute, C>, Push = shader_build_runtime::checks::Uses<T>>,
+    pub fn run_pushing<C, T: Data>(
+        &self,
+        shader: Entry<C>,
+        groups: impl Groups<Ash, Layouts: Fits<C, NoPixel>>,
+        value: &T,
+    ) where
+        C: Compiled<
+                flavor::Vulkan,
+                Stage: IsStage<stage::ComputeShader, C>,
+                Push = shader_build_runtime::checks::Uses<T>,
+            >,
         C::Push: TakesPush<T>,
     {
         let pipeline = unsafe { self.context.gpu().compute_pipeline(shader).build() }.unwrap();
@@ -91,7 +110,10 @@ impl Device {
     /// The one pixel that `record` draws.
     pub fn pixel(&self, record: impl FnOnce(vk::CommandBuffer)) -> Vec<f32> {
         let target = self.context.image([1, 1], TARGET, 1).unwrap();
-        unsafe { self.context.submit(|commands| self.context.pass(commands, Some(&target), None, || record(commands))) }.unwrap();
+        unsafe {
+            self.context.submit(|commands| self.context.pass(commands, Some(&target), None, || record(commands)))
+        }
+        .unwrap();
         f32::slice_from_bytes(&self.context.download(&target, 16).unwrap())
     }
 
@@ -103,8 +125,8 @@ impl Device {
         buffers: impl VertexBuffers<Ash, Elements: SameVertices<V::Vertices>>,
     ) -> Vec<f32>
     where
-        V: Compiled<flavor::Vulkan, Stage = stage::Vertex, Push = NoPush>,
-        P: Compiled<flavor::Vulkan, Stage = stage::Pixel, Push = NoPush, Targets = Length<1>> + Follows<V>,
+        V: Compiled<flavor::Vulkan, Stage = stage::VertexShader, Push = NoPush>,
+        P: Compiled<flavor::Vulkan, Stage = stage::PixelShader, Push = NoPush, Targets = Length<1>> + Follows<V>,
     {
         let pipeline = unsafe { self.context.gpu().render_pipeline(vertex).pixel(pixel, [TARGET]).build() }.unwrap();
         self.pixel(|commands| unsafe { pipeline.set(commands, groups).draw(buffers) })

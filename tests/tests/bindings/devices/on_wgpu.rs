@@ -4,7 +4,9 @@ use std::sync::{Mutex, Once};
 
 use example_app::with_wgpu::{download, pass};
 use shader_build_runtime::checks::{Fits, Follows, IsStage, Length, NoPush, Pushed, SameVertices, TakesPush, stage};
-use shader_build_runtime::wgpu::{BindGroup, Gpu, Requirements, Sampler, StorageMut, StorageTexture, Texture, Uniform, Wgpu};
+use shader_build_runtime::wgpu::{
+    BindGroup, Gpu, Requirements, Sampler, StorageMut, StorageTexture, Texture, Uniform, Wgpu,
+};
 use shader_build_runtime::{Compiled, Data, Entry, Groups, NoPixel, Result, Space, VertexBuffers, flavor};
 use wgpu::util::DeviceExt;
 use wgpu::{TextureFormat, TextureUsages};
@@ -22,7 +24,10 @@ impl log::Log for Logger {
     fn log(&self, record: &log::Record<'_>) {
         let text = record.args().to_string();
         // naga gives a layout to local arrays, whatever its input.
-        if self.enabled(record.metadata()) && text.starts_with("VALIDATION") && !text.contains("VUID-StandaloneSpirv-None-10684") {
+        if self.enabled(record.metadata())
+            && text.starts_with("VALIDATION")
+            && !text.contains("VUID-StandaloneSpirv-None-10684")
+        {
             MESSAGES.lock().unwrap().push(text);
         }
     }
@@ -71,8 +76,10 @@ pub fn texture_descriptor(width: u32, format: TextureFormat, usage: TextureUsage
 
 impl Device {
     pub fn new(needs: Requirements) -> Device {
-        let adapter = pollster::block_on(instance().request_adapter(&Default::default())).expect("a device; see scripts/test");
-        let (device, queue) = pollster::block_on(adapter.request_device(&needs.device_descriptor(&adapter).unwrap())).unwrap();
+        let adapter =
+            pollster::block_on(instance().request_adapter(&Default::default())).expect("a device; see scripts/test");
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&needs.device_descriptor(&adapter).unwrap())).unwrap();
         Device { gpu: Gpu::new(&device), queue }
     }
 
@@ -94,8 +101,14 @@ impl Device {
 
     /// Two grey texels side by side.
     pub fn texture(&self, [left, right]: [u8; 2]) -> Texture {
-        let (device, description) = (self.gpu.device(), texture_descriptor(2, TextureFormat::Rgba8Unorm, TextureUsages::empty()));
-        let texture = device.create_texture_with_data(&self.queue, &description, Default::default(), [[left; 4], [right; 4]].as_flattened());
+        let (device, description) =
+            (self.gpu.device(), texture_descriptor(2, TextureFormat::Rgba8Unorm, TextureUsages::empty()));
+        let texture = device.create_texture_with_data(
+            &self.queue,
+            &description,
+            Default::default(),
+            [[left; 4], [right; 4]].as_flattened(),
+        );
         self.gpu.texture(&texture).unwrap()
     }
 
@@ -106,7 +119,11 @@ impl Device {
 
     /// The two floats that `write` stores in a texture.
     pub fn stored(&self, write: impl FnOnce(StorageTexture)) -> Vec<f32> {
-        let texture = self.gpu.device().create_texture(&texture_descriptor(2, TextureFormat::R32Float, TextureUsages::STORAGE_BINDING));
+        let texture = self.gpu.device().create_texture(&texture_descriptor(
+            2,
+            TextureFormat::R32Float,
+            TextureUsages::STORAGE_BINDING,
+        ));
         write(self.gpu.storage_texture(&texture, 0).unwrap());
         f32::slice_from_bytes(&download(&self.gpu, &self.queue, &texture).unwrap())
     }
@@ -115,18 +132,27 @@ impl Device {
         self.gpu.bind(space)
     }
 
-    pub fn run<C>(&self, shader: Entry<C>, groups: impl Groups<Wgpu, Layouts: Fits<C, NoPixel>>, threads: u32) -> Result<()>
+    pub fn run<C>(
+        &self,
+        shader: Entry<C>,
+        groups: impl Groups<Wgpu, Layouts: Fits<C, NoPixel>>,
+        threads: u32,
+    ) -> Result<()>
     where
-        C: Compiled<flavor::Wgpu, Stage: IsStage<stage::Compute, C>, Push: Pushed>,
+        C: Compiled<flavor::Wgpu, Stage: IsStage<stage::ComputeShader, C>, Push: Pushed>,
     {
         let pipeline = self.gpu.compute_pipeline(shader).build()?;
         self.gpu.compute(&self.queue, |pass| pipeline.set(pass, groups).dispatch_threads([threads, 1, 1]));
         Ok(())
     }
 
-    pub fn run_pushing<C, T: Data>(&self, shader: Entry<C>, groups: impl Groups<Wgpu, Layouts: Fits<C, NoPixel>>, value: &T)
-    where
-        C: Compiled<flavor::Wgpu, Stage: IsStage<stage::Compute, C>, Push: TakesPush<T>>,
+    pub fn run_pushing<C, T: Data>(
+        &self,
+        shader: Entry<C>,
+        groups: impl Groups<Wgpu, Layouts: Fits<C, NoPixel>>,
+        value: &T,
+    ) where
+        C: Compiled<flavor::Wgpu, Stage: IsStage<stage::ComputeShader, C>, Push: TakesPush<T>>,
     {
         let pipeline = self.gpu.compute_pipeline(shader).build().unwrap();
         self.gpu.compute(&self.queue, |pass| pipeline.set(pass, groups).push(value).dispatch([1; 3]));
@@ -140,14 +166,17 @@ impl Device {
         buffers: impl VertexBuffers<Wgpu, Elements: SameVertices<V::Vertices>>,
     ) -> Vec<f32>
     where
-        V: Compiled<flavor::Wgpu, Stage = stage::Vertex, Push = NoPush>,
-        P: Compiled<flavor::Wgpu, Stage = stage::Pixel, Push = NoPush, Targets = Length<1>> + Follows<V>,
+        V: Compiled<flavor::Wgpu, Stage = stage::VertexShader, Push = NoPush>,
+        P: Compiled<flavor::Wgpu, Stage = stage::PixelShader, Push = NoPush, Targets = Length<1>> + Follows<V>,
     {
         let device = self.gpu.device();
-        let target = device.create_texture(&texture_descriptor(1, TextureFormat::Rgba32Float, TextureUsages::RENDER_ATTACHMENT));
+        let target =
+            device.create_texture(&texture_descriptor(1, TextureFormat::Rgba32Float, TextureUsages::RENDER_ATTACHMENT));
         let pipeline = self.gpu.render_pipeline(vertex).pixel(pixel, [target.format()]).build().unwrap();
         let mut encoder = device.create_command_encoder(&Default::default());
-        pass(&mut encoder, Some(&target.create_view(&Default::default())), None, |pass| pipeline.set(pass, groups).draw(buffers));
+        pass(&mut encoder, Some(&target.create_view(&Default::default())), None, |pass| {
+            pipeline.set(pass, groups).draw(buffers)
+        });
         self.queue.submit([encoder.finish()]);
         f32::slice_from_bytes(&download(&self.gpu, &self.queue, &target).unwrap())
     }

@@ -20,16 +20,32 @@ const MIXED: Mixed = Mixed {
 
 /// Words as numbers: small ones as they are, others as the floats that they hold.
 fn numbers(bytes: &[u8]) -> Vec<u32> {
-    u32::slice_from_bytes(bytes).into_iter().map(|word| if word < 256 { word } else { f32::from_bits(word) as u32 }).collect()
+    u32::slice_from_bytes(bytes)
+        .into_iter()
+        .map(|word| if word < 256 { word } else { f32::from_bits(word) as u32 })
+        .collect()
 }
 
 #[test]
 fn one_struct_writes_and_reads_both_forms() {
     let structured = Mixed::slice_to_bytes(&[MIXED]);
-    assert_eq!(numbers(&structured), [1, 2, 3, 4, 5, 6, 7, 8, 1, 11, 12, 13, 21, 22, 23, 11, 21, 12, 22, 13, 23, 29, 4]);
+    assert_eq!(
+        numbers(&structured),
+        [1, 2, 3, 4, 5, 6, 7, 8, 1, 11, 12, 13, 21, 22, 23, 11, 21, 12, 22, 13, 23, 29, 4]
+    );
     assert_eq!(Mixed::slice_from_bytes(&structured), [MIXED]);
 
-    let rows = [[1, 2, 3, 4], [5, 6, 0, 0], [7, 0, 0, 0], [8, 1, 0, 0], [11, 12, 13, 0], [21, 22, 23, 0], [11, 21, 0, 0], [12, 22, 0, 0], [13, 23, 29, 4]];
+    let rows = [
+        [1, 2, 3, 4],
+        [5, 6, 0, 0],
+        [7, 0, 0, 0],
+        [8, 1, 0, 0],
+        [11, 12, 13, 0],
+        [21, 22, 23, 0],
+        [11, 21, 0, 0],
+        [12, 22, 0, 0],
+        [13, 23, 29, 4],
+    ];
     assert_eq!(numbers(&MIXED.to_constant_bytes()), rows.as_flattened());
     assert_eq!(Mixed::read_constant(&MIXED.to_constant_bytes()), Some(MIXED));
     assert_eq!(Mixed::read_constant(&[0; 140]), None);
@@ -43,7 +59,9 @@ fn a_bit_field_keeps_to_its_bits() {
 
 #[test]
 fn a_tightly_packed_struct_is_pod_and_is_not_copied() {
-    assert!(matches!(Tight::slice_to_bytes(&data::POINTS), Cow::Borrowed(bytes) if bytes == bytemuck::cast_slice::<_, u8>(&data::POINTS)));
+    assert!(
+        matches!(Tight::slice_to_bytes(&data::POINTS), Cow::Borrowed(bytes) if bytes == bytemuck::cast_slice::<_, u8>(&data::POINTS))
+    );
 }
 
 #[test]
@@ -61,9 +79,13 @@ fn math_types_have_the_bytes_of_arrays() {
     include_shader!("math_mint.hlsl");
     let bytes = Vec::from_iter((0..math_arrays::Transform::SIZE / 4).flat_map(|word| (word as f32).to_le_bytes()));
     let expected = math_arrays::Transform::slice_from_bytes(&bytes)[0];
-    let (with_glam, with_mint) = (math_glam::Transform::slice_from_bytes(&bytes)[0], math_mint::Transform::slice_from_bytes(&bytes)[0]);
+    let (with_glam, with_mint) =
+        (math_glam::Transform::slice_from_bytes(&bytes)[0], math_mint::Transform::slice_from_bytes(&bytes)[0]);
     assert_eq!((with_glam.turn.to_cols_array_2d(), with_mint.affine.into()), (expected.turn, expected.affine));
-    assert_eq!([with_glam.to_constant_bytes(), with_mint.to_constant_bytes()], [expected.to_constant_bytes(), expected.to_constant_bytes()]);
+    assert_eq!(
+        [with_glam.to_constant_bytes(), with_mint.to_constant_bytes()],
+        [expected.to_constant_bytes(), expected.to_constant_bytes()]
+    );
 
     assert_eq!((math_glam::TURN.to_cols_array_2d(), math_mint::TURN.into()), (math_arrays::TURN, math_arrays::TURN));
     assert_eq!((math_glam::UP, math_mint::UP), (glam::Vec3::Y, mint::Vector3 { x: 0.0, y: 1.0, z: 0.0 }));
@@ -76,8 +98,14 @@ fn every_half_converts_both_ways_and_ties_go_to_even() {
         let (value, next) = (Half(bits).to_f32(), if bits == 0x7bff { 65536.0 } else { Half(bits + 1).to_f32() });
         let tie = (value + next) / 2.0;
         assert_eq!([value, -value].map(|value| Half::from_f32(value).0), [bits, bits | 0x8000]);
-        assert_eq!([tie.next_down(), tie, tie.next_up()].map(|value| Half::from_f32(value).0), [bits, bits + bits % 2, bits + 1]);
+        assert_eq!(
+            [tie.next_down(), tie, tie.next_up()].map(|value| Half::from_f32(value).0),
+            [bits, bits + bits % 2, bits + 1]
+        );
     }
-    assert_eq!([1, 0x3c00, 0x7bff, 0x7c00].map(|bits| Half(bits).to_f32()), [2_f32.powi(-24), 1.0, 65504.0, f32::INFINITY]);
+    assert_eq!(
+        [1, 0x3c00, 0x7bff, 0x7c00].map(|bits| Half(bits).to_f32()),
+        [2_f32.powi(-24), 1.0, 65504.0, f32::INFINITY]
+    );
     assert!(Half::from_f32(f32::NAN).to_f32().is_nan());
 }

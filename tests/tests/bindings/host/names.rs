@@ -12,11 +12,17 @@ fn keywords_and_clashes_get_usable_names() {
     assert_eq!((names::f_, names::__at_, names::REFLECTION_JSON_, names::MAIN, names::lights_COUNT), (1, 2, 3, 4, 3));
     assert_eq!((names::Data::r#move.0, names::MAIN_.info().name), (2, "main"));
     assert_eq!(names::Space0_::SIZE + names::Self_::SIZE + names::lights_Spot::SIZE + names::Pair_float::SIZE, 20);
-    assert_eq!(Vec::from_iter(names::Layout0_::INFO.bindings.iter().map(|binding| binding.name)), ["fields", "a", "impl"]);
+    assert_eq!(
+        Vec::from_iter(names::Layout0_::INFO.bindings.iter().map(|binding| binding.name)),
+        ["fields", "a", "impl"]
+    );
 }
 
 #[test]
 fn a_tree_has_one_type_for_each_declaration() {
     use tree::{add, effects::multiply};
-    assert_eq!(TypeId::of::<(add::Settings, add::Mode, add::Layout1)>(), TypeId::of::<(multiply::Settings, multiply::Mode, multiply::Layout1)>());
+    assert_eq!(
+        TypeId::of::<(add::Settings, add::Mode, add::Layout1)>(),
+        TypeId::of::<(multiply::Settings, multiply::Mode, multiply::Layout1)>()
+    );
 }

@@ -27,11 +27,15 @@ fn requirements_are_enough_for_a_device_and_name_what_one_lacks() {
     assert_eq!(needs.limits().max_binding_array_elements_per_shader_stage, 5000 + 2 * 1024 + 2 * 64);
 
     let build = |required_features, required_limits| {
-        let (device, _queue) = wgpu::Device::noop(&wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() });
+        let (device, _queue) =
+            wgpu::Device::noop(&wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() });
         Gpu::with_capacities(&device, capacities.clone()).compute_pipeline(five_spaces::MAIN).build()
     };
     build(needs.features(), needs.limits()).unwrap();
-    assert_error(build(Features::empty(), needs.limits()), &["TEXTURE_BINDING_ARRAY", "`main` in shaders/five_spaces.hlsl"]);
+    assert_error(
+        build(Features::empty(), needs.limits()),
+        &["TEXTURE_BINDING_ARRAY", "`main` in shaders/five_spaces.hlsl"],
+    );
     let limits = wgpu::Limits { max_bind_groups: 4, ..needs.limits() };
     assert_error(build(needs.features(), limits), &["max_bind_groups of 5 (it has 4)", "five_spaces.hlsl"]);
 }
@@ -39,15 +43,26 @@ fn requirements_are_enough_for_a_device_and_name_what_one_lacks() {
 #[test]
 fn what_only_run_time_knows_is_an_error_that_names_the_resource() {
     let needs = Requirements::new().with(&images::MAIN);
-    let (device, _queue) = wgpu::Device::noop(&wgpu::DeviceDescriptor { required_features: needs.features(), required_limits: needs.limits(), ..Default::default() });
+    let (device, _queue) = wgpu::Device::noop(&wgpu::DeviceDescriptor {
+        required_features: needs.features(),
+        required_limits: needs.limits(),
+        ..Default::default()
+    });
     let gpu = Gpu::new(&device);
     let texture = |format| device.create_texture(&texture_descriptor(1, format, TextureUsages::STORAGE_BINDING));
     let sources = |texture: Texture| gpu.bind(images::Space0 { pair: &[&texture, &texture], nearest: &Placeholder });
 
     sources(gpu.texture(&texture(TextureFormat::Rgba8Unorm)).unwrap()).unwrap();
-    assert_error(sources(gpu.texture(&texture(TextureFormat::R32Float)).unwrap()), &["`pair`", "R32Float cannot be filtered"]);
-    let layered = wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
-    assert_error(sources(Texture::from_raw(texture(TextureFormat::Rgba8Unorm).create_view(&layered))), &["`pair`", "D2Array"]);
+    assert_error(
+        sources(gpu.texture(&texture(TextureFormat::R32Float)).unwrap()),
+        &["`pair`", "R32Float cannot be filtered"],
+    );
+    let layered =
+        wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
+    assert_error(
+        sources(Texture::from_raw(texture(TextureFormat::Rgba8Unorm).create_view(&layered))),
+        &["`pair`", "D2Array"],
+    );
     assert_error(gpu.texture::<dim::D2, f32>(&texture(TextureFormat::R32Uint)), &["R32Uint"]);
     assert_error(gpu.texture::<dim::Cube, f32>(&texture(TextureFormat::Rgba8Unorm)), &["Cube"]);
 
@@ -55,9 +70,27 @@ fn what_only_run_time_knows_is_an_error_that_names_the_resource() {
     assert_error(gpu.bind(images::Space1 { sum: &sum }), &["`sum`", "stores R32Float", "Rgba8Unorm"]);
 
     let shadow_map = gpu.texture(&texture(TextureFormat::R32Float)).unwrap();
-    assert_error(gpu.bind(shadow_load::Space0 { shadow_map: &shadow_map, comparing: &Placeholder, found: &Placeholder }), &["`shadow_map`", "depth"]);
+    assert_error(
+        gpu.bind(shadow_load::Space0 {
+            shadow_map: &shadow_map,
+            comparing: &Placeholder,
+            scratch: &Placeholder,
+            plain: &Placeholder,
+            found: &Placeholder,
+        }),
+        &["`shadow_map`", "depth"],
+    );
     let found = gpu.storage_zeroed::<f32>(8).slice(1..).unwrap();
-    assert_error(gpu.bind(shadow_load::Space0 { shadow_map: &Placeholder, comparing: &Placeholder, found: &found }), &["`found`", "byte 4"]);
+    assert_error(
+        gpu.bind(shadow_load::Space0 {
+            shadow_map: &Placeholder,
+            comparing: &Placeholder,
+            scratch: &Placeholder,
+            plain: &Placeholder,
+            found: &found,
+        }),
+        &["`found`", "byte 4"],
+    );
     assert_error(Uniform::<[f32; 16]>::from_raw(found.raw().clone(), 0), &["64 bytes"]);
 }
 
@@ -65,16 +98,28 @@ fn what_only_run_time_knows_is_an_error_that_names_the_resource() {
 fn one_group_serves_a_shader_that_compares_with_a_texture_and_one_that_loads_it() {
     let device = Device::new(Requirements::new().with(&shadow_compare::MAIN));
     let (gpu, found) = (&device.gpu, device.storage(&[0.0_f32; 2]));
-    let depth = gpu.device().create_texture(&texture_descriptor(1, TextureFormat::Depth32Float, TextureUsages::RENDER_ATTACHMENT));
+    let depth = gpu.device().create_texture(&texture_descriptor(
+        1,
+        TextureFormat::Depth32Float,
+        TextureUsages::RENDER_ATTACHMENT,
+    ));
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
     example_app::with_wgpu::pass(&mut encoder, None, Some(&depth.create_view(&Default::default())), |_| ());
     device.queue.submit([encoder.finish()]);
 
     let comparing = gpu.comparison_sampler(wgpu::CompareFunction::Less, &Default::default());
-    let group = gpu.bind(shadow_load::Space0 { shadow_map: &gpu.texture(&depth).unwrap(), comparing: &comparing, found: &found }).unwrap();
+    let group = gpu
+        .bind(shadow_load::Space0 {
+            shadow_map: &gpu.texture(&depth).unwrap(),
+            comparing: &comparing,
+            scratch: &Placeholder,
+            plain: &Placeholder,
+            found: &found,
+        })
+        .unwrap();
     device.run(shadow_compare::MAIN, &group, 1).unwrap();
     device.run(shadow_load::MAIN, &group, 1).unwrap();
-    assert_eq!(device.read(&found), [1.0, 2.0]);
+    assert_eq!(device.read(&found), [1.0, 3.0]);
 }
 
 #[test]
