@@ -205,7 +205,7 @@ impl<'a> Finder<'a> {
         let order = |span| self.map.reading_order(span);
         let holder = |span| {
             let (at, all) = (order(span), self.program.functions.iter().zip(0..));
-            let starts = all.filter_map(|(it, id)| Some((order(self.program[it.body?].span), FunctionId(id))));
+            let starts = all.map(|(it, id)| (order(it.declaration.span), FunctionId(id)));
             starts.filter(|(start, _)| *start <= at).max().map(|(_, id)| id)
         };
         let mut callers: Vec<_> =
