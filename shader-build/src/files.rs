@@ -164,7 +164,13 @@ impl Loader for Files {
 
 /// The text of a file: UTF-8, or what its byte-order mark says.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+    let (text, _, has_stray_bytes) = encoding_rs::UTF_8.decode(bytes);
+    if !has_stray_bytes {
+        return text.into_owned();
+    }
+    // In Shift-JIS, GBK and Big5 a character may end in the byte of `\`, which would join its comment to the next line.
+    let mut previous = ' ';
+    text.chars().filter(|&c| std::mem::replace(&mut previous, c).is_ascii() || c != '\\').collect()
 }
 
 /// Values that threads share, each made once.

@@ -101,12 +101,12 @@ fn warnings_can_be_silenced_or_denied_and_are_repeated_when_nothing_compiles() {
 #[test]
 fn the_stage_macro_has_each_entry_points_stage() {
     let source = "
-        #if __SHADER_TARGET_STAGE == __SHADER_STAGE_PIXEL
+        #if __SHADER_TARGET_STAGE == __SHADER_STAGE_VERTEX
         #define VALUE 2
         #else
         #define VALUE 1
         #endif
-        float4 ps() : SV_Target { return VALUE; }
-        float4 vs() : SV_Position { return VALUE; }";
-    assert_eq!(module_of(source), module_of("float4 ps() : SV_Target { return 2; }"));
+        float4 vs() : SV_Position { return VALUE; }
+        float4 ps() : SV_Target { return VALUE; }";
+    assert_eq!(module_of(source), module_of("float4 vs() : SV_Position { return 2; }"));
 }
