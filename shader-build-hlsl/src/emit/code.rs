@@ -48,10 +48,14 @@ impl Emitter<'_> {
                 self.annotate(id, variable);
             }
         }
+        let body = self.code.0.len();
         self.region(entry.body);
         self.code.add(Op::FunctionEnd, &[]);
         for (at, region) in self.flow.back_edges.drain(..) {
             self.code.0[at] = self.end_labels[region.0 as usize];
+        }
+        if self.module.for_wgpu {
+            self.insert_prologue(body);
         }
         function
     }
@@ -101,6 +105,11 @@ impl Emitter<'_> {
                 Op::Phi => self.phi(value),
                 // It must share a block with its user, which therefore writes it.
                 Op::SampledImage => {}
+                Op::ImageFetch
+                    if self.module.for_wgpu && self.module.is_array_element(self.module.operand(value, 0)) =>
+                {
+                    self.fetch_by_call(value)
+                }
                 Op::Kill | Op::IgnoreIntersectionKHR | Op::TerminateRayKHR | Op::EmitMeshTasksEXT => {
                     self.leave_header();
                     self.instruction(value);

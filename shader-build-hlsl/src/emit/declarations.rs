@@ -189,6 +189,7 @@ impl Emitter<'_> {
         let (module, instruction) = (self.module, &self.module[value]);
         let (ty, bits) = (instruction.ty, instruction.payload);
         match instruction.op {
+            _ if module.for_wgpu && self.must_compute(value) => self.compute(value),
             Op::Constant if ty == Ty::UINT => self.uint(bits as u32),
             Op::Constant => self.scalar([Op::ConstantFalse, Op::ConstantTrue, Op::Constant], ty, bits),
             Op::SpecConstant => {
@@ -200,8 +201,13 @@ impl Emitter<'_> {
             Op::Variable => {
                 let variable = &module.variables[bits as usize];
                 let mut operands = vec![self.class(variable.class) as u32];
-                operands.extend(variable.initializer.map(|initializer| self.id(initializer)));
+                let is_stored = module.for_wgpu && variable.initializer.is_some_and(|it| self.must_compute(it));
+                let initializer = variable.initializer.map(|initializer| self.id(initializer));
+                operands.extend(initializer.filter(|_| !is_stored));
                 let id = self.declare_typed(Op::Variable, ty, &operands);
+                if let Some(contents) = initializer.filter(|_| is_stored) {
+                    self.detours.prologue.add(Op::Store, &[id, contents]);
+                }
                 self.annotate(id, variable);
                 id
             }

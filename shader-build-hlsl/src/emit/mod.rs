@@ -4,6 +4,7 @@ mod code;
 mod debug;
 mod declarations;
 mod features;
+mod naga;
 mod words;
 
 use shader_build_reflect::Stage;
@@ -46,6 +47,7 @@ pub fn emit(
         imports: Vec::new(),
         function_type: 0,
         flow: code::Flow::default(),
+        detours: naga::Detours::default(),
         lines: debug::Lines::new(map),
         preamble: Section::default(),
         entry_points: Section::default(),
@@ -84,6 +86,7 @@ struct Emitter<'a> {
     imports: Vec<(&'a str, u32)>,
     function_type: u32,
     flow: code::Flow,
+    detours: naga::Detours,
     lines: debug::Lines<'a>,
     preamble: Section,
     entry_points: Section,
@@ -127,8 +130,16 @@ impl Emitter<'_> {
 
     fn finish(self) -> Emitted {
         let Features { version, capabilities, raw_capabilities, extensions } = self.features;
-        let later =
-            [self.entry_points, self.modes, self.strings, self.names, self.decorations, self.declarations, self.code];
+        let later = [
+            self.entry_points,
+            self.modes,
+            self.strings,
+            self.names,
+            self.decorations,
+            self.declarations,
+            self.detours.functions,
+            self.code,
+        ];
         let mut head = Section::with_capacity(64 + later.iter().map(|section| section.0.len()).sum::<usize>());
         head.0.extend([spirv::MAGIC_NUMBER, (version.0 as u32) << 16 | (version.1 as u32) << 8, 0, self.bound, 0]);
         for capability in capabilities.iter().map(|&it| it as u32).chain(raw_capabilities) {

@@ -270,6 +270,17 @@ impl Module {
         None
     }
 
+    /// Whether a variable is an array of resources.
+    pub fn is_resource_array(&self, variable: usize) -> bool {
+        let variable = &self.variables[variable];
+        variable.descriptor.is_some() && matches!(self.types.get(variable.ty), Some(TypeDef::Array { .. }))
+    }
+
+    /// Whether a pointer, an image or a sampler comes from an array of resources.
+    pub fn is_array_element(&self, value: Value) -> bool {
+        self.variable_of(value).is_some_and(|variable| self.is_resource_array(variable))
+    }
+
     /// Calls `visit` for each instruction of a region and of the regions within it, in order.
     pub fn walk(&self, region: RegionId, visit: &mut dyn FnMut(Value)) {
         let mut value = self.region(region).first;

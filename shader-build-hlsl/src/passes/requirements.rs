@@ -4,7 +4,7 @@ use shader_build_reflect::Stage;
 use spirv::Capability::{self, *};
 use spirv::{BuiltIn, Decoration, Dim, ExecutionMode, GlslStd450Op, ImageFormat, ImageOperands, Op, StorageClass};
 
-use super::usage::{is_atomic, is_non_uniform_resource, is_resource_array};
+use super::usage::{is_atomic, is_non_uniform_resource};
 use crate::ir::{ImageType, Module, Need, Ty, TypeDef, Value, Variable, flag};
 use crate::options::{CodeGenOptions, TargetEnv};
 use crate::source::Span;
@@ -288,7 +288,7 @@ impl Finder<'_> {
     /// What picking an element of an array of resources needs.
     fn indexing(&mut self, chain: Value) {
         let module = self.module;
-        let Some(index) = module.variable_of(chain).filter(|&index| is_resource_array(module, index)) else { return };
+        let Some(index) = module.variable_of(chain).filter(|&index| module.is_resource_array(index)) else { return };
         if module[module.operand(chain, 1)].op == Op::Constant {
             return;
         }

@@ -76,12 +76,7 @@ pub fn is_non_uniform_resource(module: &Module, value: Value) -> bool {
     module[value].flags & (flag::NON_UNIFORM | flag::INLINE) == flag::NON_UNIFORM
         && module[value].op == Op::AccessChain
         && module[module.operand(value, 1)].flags & flag::NON_UNIFORM != 0
-        && module.variable_of(value).is_some_and(|index| is_resource_array(module, index))
-}
-
-pub fn is_resource_array(module: &Module, variable: usize) -> bool {
-    let variable = &module.variables[variable];
-    variable.descriptor.is_some() && matches!(module.types.get(variable.ty), Some(crate::ir::TypeDef::Array { .. }))
+        && module.is_array_element(value)
 }
 
 /// What an instruction does to the resource that its first operand leads to.

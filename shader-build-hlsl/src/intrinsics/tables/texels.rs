@@ -94,7 +94,12 @@ fn bare_image(lowerer: &mut Lowerer, held: Held) -> Option<(Handle, ir::ImageTyp
 fn storage_extras(lowerer: &mut Lowerer, handle: Handle, sample: Value, publish: ImageOperands) -> Extras {
     let mut extras = Extras::default();
     if handle.image.is_some_and(|image| image.multisampled) {
-        extras.add(ImageOperands::SAMPLE, &[if sample == Value::NONE { lowerer.builder.uint(0) } else { sample }]);
+        let mut sample = if sample == Value::NONE { lowerer.builder.uint(0) } else { sample };
+        // naga finds this operand only if it is computed in the same construct.
+        if lowerer.for_wgpu() {
+            sample = lowerer.builder.observe(Op::CopyObject, lowerer.builder.ty(sample), &[sample]);
+        }
+        extras.add(ImageOperands::SAMPLE, &[sample]);
     }
     if lowerer.options.vulkan_memory_model && handle.is_coherent {
         extras.add(publish | ImageOperands::NON_PRIVATE_TEXEL, &[lowerer.builder.uint(Scope::QueueFamily as u32)]);

@@ -9,16 +9,6 @@ use crate::types::{Scalar, fold};
 impl Builder {
     /// A scalar with these bits.
     pub fn bits(&mut self, ty: Ty, bits: u64) -> Value {
-        // naga refuses infinite and NaN constants, but not their bits.
-        if self.module.for_wgpu
-            && ty.scalar().is_float()
-            && !f64::from_bits(fold::from_bits(ty.scalar(), bits)).is_finite()
-        {
-            let single = fold::to_bits(Scalar::F32, fold::from_bits(ty.scalar(), bits));
-            let word = self.uint(if ty == Ty::FLOAT { bits } else { single } as u32);
-            let single = self.pure(Op::Bitcast, Ty::FLOAT, &[word]);
-            return self.convert(single, ty.scalar());
-        }
         self.unique(Op::Constant, ty, &[], bits, true)
     }
 

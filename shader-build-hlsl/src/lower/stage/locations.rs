@@ -51,6 +51,11 @@ impl Lowerer<'_> {
             let entry = self.entry();
             if leaf.class() == StorageClass::Input { &mut entry.inputs } else { &mut entry.outputs }.push(leaf.public);
         }
+        // naga insists on a position, and gives it a default value.
+        if self.for_wgpu() && self.entry().stage == Stage::Vertex {
+            let position = self.built_in_variable(BuiltIn::Position, StorageClass::Output, Ty::vector(Scalar::F32, 4));
+            self.builder.variable_mut(position).kept = true;
+        }
     }
 
     fn stored_type(&mut self, index: usize) -> Ty {
