@@ -1,8 +1,11 @@
 //! Hot reload: saving a shader, or anything that it includes, gives the running program new pipelines.
 //!
-//! ```ignore
+//! ```no_run
+//! # use shader_build_runtime::{Entry, Shader};
+//! # use std::io::Result;
+//! # fn run<E: Shader + 'static>(entry: fn() -> Entry<E>, make_pipeline: fn(Entry<E>) -> Result<()>) -> Result<()> {
 //! let reloader = shader_build_reload::reloader!()?;
-//! let mut pipeline = reloader.hot(move |code| gpu.compute_pipeline(code.wgpu(blur::MAIN)).build())?;
+//! let mut pipeline = reloader.hot(move |code| make_pipeline(code.wgpu(entry())))?;
 //! loop {
 //!     for event in reloader.events() {
 //!         eprintln!("{event}");
@@ -10,6 +13,7 @@
 //!     pipeline.update()?;
 //!     // `pipeline` dereferences to the newest pipeline that could be built.
 //! }
+//! # }
 //! ```
 //!
 //! Only a program that depends on this crate carries the compiler, and the paths of its sources.

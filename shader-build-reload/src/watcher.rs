@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::Duration;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use shader_build::hlsl::Output;
 use shader_build::hlsl::options::Flavor;
 use shader_build::reflect::Reflection;
 use shader_build::reflect::outputs::{Outputs, reflection_file};
@@ -32,7 +33,7 @@ pub fn start(package: Package, outputs: Outputs, shared: Shared) -> io::Result<S
         }
     };
     let watcher = notify::recommended_watcher(on_change).map_err(io::Error::other)?;
-    let worker = Worker { package, outputs, shared, watcher, watched: Vec::new() };
+    let worker = Worker { package, outputs, shared, watcher, folders: HashSet::new(), watched: Vec::new() };
     thread::Builder::new().name("shader reload".to_owned()).spawn(move || worker.run(&requests))?;
     Ok(sender)
 }
@@ -42,6 +43,8 @@ struct Worker {
     outputs: Outputs,
     shared: Shared,
     watcher: RecommendedWatcher,
+    /// The folders that `watcher` has. Editors replace files, so a watch on a file would not last.
+    folders: HashSet<PathBuf>,
     watched: Vec<Watched>,
 }
 
@@ -67,38 +70,48 @@ pub struct Built {
 
 impl Worker {
     fn run(mut self, requests: &Receiver<Request>) {
-        while let Ok(first) = requests.recv() {
-            for request in std::iter::successors(Some(first), |_| requests.recv_timeout(SETTLE).ok()) {
-                match request {
-                    Request::Stop => return,
-                    Request::Watch(unit) => self.add(unit),
-                    Request::Changed(paths) => {
-                        for watched in &mut self.watched {
-                            // An event without paths means that some were lost.
-                            watched.is_stale |= paths.is_empty() || paths.iter().any(|it| watched.inputs.contains(it));
-                        }
-                    }
+        // When to compile, once something is stale. Only a change that matters puts it off.
+        let mut due: Option<Instant> = None;
+        loop {
+            let wait = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+            let mattered = match requests.recv_timeout(wait) {
+                Ok(Request::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+                Ok(Request::Watch(unit)) => self.add(unit),
+                Ok(Request::Changed(paths)) => self.note_change(&paths),
+                Err(RecvTimeoutError::Timeout) => {
+                    due = None;
+                    self.reload_stale()
                 }
-                // A file that is written all the time must not hold a reload back.
-                if !self.watched.iter().any(|watched| watched.is_stale) {
-                    break;
-                }
-            }
-            while let Some(at) = self.watched.iter().position(|watched| watched.is_stale) {
-                self.reload(at);
+            };
+            if mattered {
+                due = Some(Instant::now() + SETTLE);
             }
         }
     }
 
-    /// Starts to watch `unit`. Compiling it tells what it includes, and finds edits made since the build.
-    fn add(&mut self, unit: Unit) {
-        match self.read_built(unit) {
-            Ok((built, modules)) => {
-                let inputs = HashSet::new();
-                self.watched.push(Watched { unit, built, inputs, modules, complaint: None, is_stale: true });
-            }
-            Err(reason) => self.announce(Event::Rejected { path: unit.path.to_owned(), reason }),
+    /// Says whether the change makes anything stale. An event without paths means that some were lost.
+    fn note_change(&mut self, paths: &[PathBuf]) -> bool {
+        // A folder that is removed or replaced takes its watch with it.
+        let gone: Vec<&PathBuf> = paths.iter().filter(|path| self.folders.remove(*path)).collect();
+        let mut mattered = false;
+        for watched in &mut self.watched {
+            let is_hit = paths.is_empty()
+                || paths.iter().any(|path| watched.inputs.contains(path))
+                || gone.iter().any(|folder| watched.inputs.iter().any(|input| input.starts_with(folder)));
+            watched.is_stale |= is_hit;
+            mattered |= is_hit;
         }
+        mattered
+    }
+
+    /// Starts to watch `unit`, and says whether it could. Compiling it tells what it includes, and finds edits made
+    /// since the build.
+    fn add(&mut self, unit: Unit) -> bool {
+        let added = self.read_built(unit).map(|(built, modules)| {
+            let inputs = HashSet::new();
+            self.watched.push(Watched { unit, built, inputs, modules, complaint: None, is_stale: true });
+        });
+        added.map_err(|reason| self.announce(Event::Rejected { path: unit.path.to_owned(), reason })).is_ok()
     }
 
     fn read_built(&self, unit: Unit) -> Result<(Built, Modules), String> {
@@ -119,18 +132,31 @@ impl Worker {
         Ok((built, modules))
     }
 
-    fn reload(&mut self, at: usize) {
-        let watched = &mut self.watched[at];
-        let (output, mut inputs) = self.package.recompile(&watched.built.reflection, watched.unit.permutation);
-        inputs.push(self.package.root.join("Cargo.toml"));
-        // Editors replace files, so their folders are watched. A change before that went unseen: look again.
-        watched.is_stale = false;
-        for input in inputs.iter().flat_map(|input| real_paths(input)) {
-            if !watched.inputs.contains(&input) {
-                _ = self.watcher.watch(input.parent().unwrap_or(&input), RecursiveMode::NonRecursive);
-                watched.is_stale = watched.inputs.insert(input);
+    /// Compiles the stale units together, so that they share their headers. Says whether any is still stale.
+    fn reload_stale(&mut self) -> bool {
+        let stale: Vec<usize> = (0..self.watched.len()).filter(|&at| self.watched[at].is_stale).collect();
+        let shaders = stale.iter().map(|&at| (&self.watched[at].built.reflection, self.watched[at].unit.permutation));
+        let compiled = self.package.recompile(&shaders.collect::<Vec<_>>());
+        let (known, manifest) = (self.folders.clone(), self.package.root.join("Cargo.toml"));
+        for (at, (output, inputs)) in stale.into_iter().zip(compiled) {
+            let watched = &mut self.watched[at];
+            watched.inputs.extend(inputs.iter().chain([&manifest]).flat_map(|input| real_paths(input)));
+            watched.is_stale = false;
+            for folder in watched.inputs.iter().filter_map(|input| input.parent()).filter(|it| !known.contains(*it)) {
+                if self.folders.contains(folder) || self.watcher.watch(folder, RecursiveMode::NonRecursive).is_ok() {
+                    self.folders.insert(folder.to_owned());
+                    // A change before the watch went unseen, so look again.
+                    watched.is_stale = true;
+                }
             }
+            self.deliver(at, output);
         }
+        self.watched.iter().any(|watched| watched.is_stale)
+    }
+
+    /// Hands new modules to the program, or tells it why not.
+    fn deliver(&mut self, at: usize, output: Output) {
+        let watched = &mut self.watched[at];
         let errors: Vec<String> = output.messages.iter().filter(|it| it.is_error()).map(Message::to_string).collect();
         let outcome = match errors.is_empty() {
             true => interface::fitting_modules(watched.unit, &watched.built, &watched.modules, output),

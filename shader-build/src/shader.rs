@@ -11,7 +11,7 @@ use shader_build_reflect::{Reflection, Refusal, import_spirv};
 use crate::config::ShaderSettings;
 use crate::discover::{HEADER_EXTENSION, has_extension};
 use crate::permutations::{Merger, Plan, stages};
-use crate::{Files, Message, Package, module_words, naga_check, on_roomy_stack};
+use crate::{Files, Message, Package, Workers, module_words, naga_check};
 
 /// Runs `job`. If the compiler panics, the output has an error that says so, and `compiler` starts afresh.
 pub fn compile_guarded(compiler: &mut Compiler, job: &Job<'_>, loader: &dyn Loader) -> Output {
@@ -89,27 +89,37 @@ fn import(files: &Files, path: &str, settings: &ShaderSettings) -> Result<Output
 }
 
 impl Package {
-    /// Compiles one permutation again, for a program that was built when the shader's reflection was `built`.
+    /// Compiles shaders again, for a program that was built when they had these reflections. The number is that of a
+    /// permutation.
     ///
     /// The modules have the bindings and locations that the program knows. The paths are those of the files that were
     /// read or looked for.
-    pub fn recompile(&self, built: &Reflection, permutation: u32) -> (Output, Vec<PathBuf>) {
-        let compiled = self.open().and_then(|package| {
-            let settings = package.shader_settings(&package.settings.overrides_of(&built.source));
-            let settings = settings.map_err(|message| vec![*message])?;
-            let (files, defines) = (&package.files, Plan::of_axes(built.permutations.clone()).defines(permutation));
-            let output = on_roomy_stack(|| compile(&mut Compiler::default(), files, &built.source, &settings, defines));
-            let paths = output.files.iter().chain(&output.missing).map(|path| path.to_string_lossy());
-            let inputs = paths.chain([(&built.source).into()]).map(|path| files.locate(&path)).collect();
-            Ok((output, inputs))
-        });
-        let (mut output, inputs) =
-            compiled.unwrap_or_else(|messages| (Output { messages, ..Output::default() }, Vec::new()));
-        if !built.permutations.is_empty() {
-            let mut merger = Merger::starting_from(built.clone());
-            merger.fit(&mut output, "the edited one");
-            output.reflection = Some(merger.union);
-        }
-        (output, inputs)
+    pub fn recompile(&self, shaders: &[(&Reflection, u32)]) -> Vec<(Output, Vec<PathBuf>)> {
+        let package = self.open();
+        Workers::new(None).map(shaders.len(), &|compiler, at| {
+            let (built, permutation) = shaders[at];
+            let compiled = package.as_ref().map_err(Clone::clone).and_then(|package| {
+                let settings = package.shader_settings(&package.settings.overrides_of(&built.source));
+                let settings = settings.map_err(|message| vec![*message])?;
+                let defines = Plan::of_axes(built.permutations.clone()).defines(permutation);
+                let output = compile(compiler, &package.files, &built.source, &settings, defines);
+                let inputs = inputs_of(&built.source, &output).map(|path| package.files.locate(&path)).collect();
+                Ok((output, inputs))
+            });
+            let (mut output, inputs) =
+                compiled.unwrap_or_else(|messages| (Output { messages, ..Output::default() }, Vec::new()));
+            if !built.permutations.is_empty() {
+                let mut merger = Merger::starting_from(built.clone());
+                merger.fit(&mut output, "the edited one");
+                output.reflection = Some(merger.union);
+            }
+            (output, inputs)
+        })
     }
+}
+
+/// The paths that were read or tried for the shader at `path`, its own included.
+pub(crate) fn inputs_of(path: &str, output: &Output) -> impl Iterator<Item = String> {
+    let paths = output.files.iter().chain(&output.missing).map(|path| path.to_string_lossy().into_owned());
+    paths.chain([path.to_owned()])
 }

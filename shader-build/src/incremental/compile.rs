@@ -106,8 +106,7 @@ impl Shader<'_> {
     }
 
     fn note_inputs(&mut self, output: &Output) {
-        let paths = output.files.iter().chain(&output.missing).map(|path| path.to_string_lossy().into_owned());
-        self.parts.inputs.extend(paths.chain([self.path.to_owned()]));
+        self.parts.inputs.extend(shader::inputs_of(self.path, output));
         self.parts.crashed |= output.files.is_empty();
     }
 

@@ -26,5 +26,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let replaced = module.update()?.is_some();
         println!("replaced: {replaced}, stores {:?}\n", module.words.iter().find(|word| (1001..1005).contains(*word)));
     }
+
+    // As a checkout of another branch does. The second edit needs a watch on the new folder.
+    std::fs::remove_dir_all("common")?;
+    std::fs::create_dir("common")?;
+    for value in [1005, 1006] {
+        std::fs::write("common/value.h", format!("#define VALUE {value}"))?;
+        while !module.words.contains(&value) {
+            woken.recv_timeout(Duration::from_secs(60))?;
+            module.update()?;
+        }
+        println!("stores {value}");
+    }
     Ok(())
 }
