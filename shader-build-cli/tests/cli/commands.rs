@@ -61,12 +61,14 @@ fn check_watches_for_changes() {
 fn a_prebuilt_folder_is_checked_for_staleness() {
     let folder = package("", &storing("1"));
     folder.shader_build("build --out assets/compiled").passes();
+    let count_modules = || folder.path("assets/compiled/modules").read_dir().unwrap().count();
+    let modules = count_modules();
     folder.shader_build("check").passes();
     folder.write("shaders/a.hlsl", &storing("2"));
     folder.shader_build("check").fails_with(&["stale", "shader-build build --out"]);
     folder.shader_build("build").passes();
     folder.shader_build("check").passes();
-    assert_eq!(folder.path("assets/compiled/modules").read_dir().unwrap().count(), 2);
+    assert_eq!(count_modules(), modules);
 }
 
 #[test]

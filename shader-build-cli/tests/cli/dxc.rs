@@ -77,7 +77,11 @@ fn bindings_are_those_of_dxc() {
         "a 0.0, a.counter 0.1, C 0.3, t 0.2",
     );
     let structs = "struct S { Texture2D t[2]; SamplerState s; }; S x[2]; Texture2D after;";
-    assert_bindings("", structs, "x[0].t 0.0, x[0].s 0.2, x[1].t 0.3, x[1].s 0.5, after 0.6");
+    assert_bindings(
+        "",
+        structs,
+        "x[0].t[0] 0.0, x[0].t[1] 0.1, x[0].s 0.2, x[1].t[0] 0.3, x[1].t[1] 0.4, x[1].s 0.5, after 0.6",
+    );
 }
 
 #[test]
@@ -99,6 +103,8 @@ fn a_depfile_names_every_file_read() {
     let folder = Folder::with(&[("a.hlsl", &source), ("inc/$ #.h", "")]);
     folder.shader_build("dxc -spirv -T cs_6_0 -I inc -MD -Fo a.spv a.hlsl").passes();
     assert_eq!(folder.text("a.d"), "a.spv: \\\n  a.hlsl \\\n  inc/$$\\ \\#.h\n");
+    folder.write("b;echo.hlsl", &storing("1"));
+    folder.shader_build("dxc -spirv -T cs_6_0 -MD -Fo b.spv b;echo.hlsl").fails_with(&["a depfile cannot spell"]);
 }
 
 #[test]
