@@ -82,7 +82,8 @@ impl Packing {
     /// A struct whose members end at `end`, and the largest of whose alignments is `alignment`.
     pub fn structure(self, end: u32, alignment: u32) -> Extent {
         let alignment = if self.uses_registers() { round_up(alignment.max(1), REGISTER) } else { alignment.max(1) };
-        let size = if matches!(self, Self::Direct3DConstant | Self::VulkanScalar) { end } else { round_up(end, alignment) };
+        let size =
+            if matches!(self, Self::Direct3DConstant | Self::VulkanScalar) { end } else { round_up(end, alignment) };
         Extent { size, alignment, stride: 0 }
     }
 }

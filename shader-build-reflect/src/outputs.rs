@@ -174,7 +174,8 @@ pub fn normalize(path: &str) -> String {
             _ => names.push(name),
         }
     }
-    let root = if path.starts_with(['/', '\\']) { "/" } else { "" };
+    // Two slashes start the name of a server on Windows.
+    let root = "/".repeat(path.chars().take(2).take_while(|&c| c == '/' || c == '\\').count());
     format!("{root}{}", names.join("/"))
 }
 

@@ -93,9 +93,6 @@ impl Files {
 
     /// `path` without `.` and `..`, unless a symbolic link makes that another file.
     fn shorten(&self, path: String) -> String {
-        if path.starts_with("//") {
-            return path;
-        }
         let short = normalize(&path);
         let real = |path: &str| self.locate(path).parent().map(|folder| folder.join(".").canonicalize().ok());
         let differs = short != path && path.contains("..") && {
@@ -115,8 +112,8 @@ impl Files {
             let found = match listing.get(&name.to_lowercase()).map_or(&[][..], Vec::as_slice) {
                 _ if is_root || matches!(name, "" | "." | "..") => name,
                 [only] => only,
-                // A folder may let a name be opened and not be listed, as Windows does with short names.
-                [] if at < last && self.locate(&format!("{spelt}{name}")).exists() => name,
+                // A name may open and not be listed: Windows has short names, and macOS two spellings of an accent.
+                [] if (at < last || !name.is_ascii()) && self.locate(&format!("{spelt}{name}")).exists() => name,
                 [] => return Err(LoadError::NotFound),
                 several if at < last && several.iter().any(|known| known == name) => name,
                 [first, second, ..] => {

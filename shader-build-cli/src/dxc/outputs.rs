@@ -64,13 +64,22 @@ fn write_depfile(arguments: &Arguments<'_>, output: &Output) -> Result<(), Failu
 
 /// A rule in Make's syntax, which Ninja reads too.
 fn rule(arguments: &Arguments<'_>, output: &Output) -> Result<String, Failure> {
-    let escape = |path: &str| match path.contains(char::is_control) {
-        true => Err(format!("a depfile cannot spell the path {path:?}")),
-        false => Ok(path.replace('$', "$$").replace('#', "\\#").replace(' ', "\\ ")),
-    };
     let mut rule = escape(arguments.object.or(arguments.header).or(arguments.source).unwrap_or_default())? + ":";
     for path in &output.files {
         rule += &format!(" \\\n  {}", escape(&path.to_string_lossy())?);
     }
     Ok(rule + "\n")
+}
+
+/// `path` as both Make and Ninja read it. To Make, `;` would start a command and `|` end the files that count.
+fn escape(path: &str) -> Result<String, String> {
+    if path.contains(|c: char| c.is_control() || ";|".contains(c))
+        || path.ends_with([':', '\\'])
+        || path.contains("\\ ")
+    {
+        return Err(format!("a depfile cannot spell the path {path:?}"));
+    }
+    let drive = if cfg!(windows) && path.as_bytes().get(1) == Some(&b':') { 2 } else { 0 };
+    let rest = path[drive..].replace('$', "$$").replace('#', "\\#").replace(' ', "\\ ").replace(':', "\\:");
+    Ok(path[..drive].to_owned() + &rest)
 }

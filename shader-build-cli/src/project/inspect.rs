@@ -71,13 +71,7 @@ impl Shader {
     /// The package of the shader, and its name there.
     fn member(&self, scratch: &Path) -> Result<(Member, String), Failure> {
         let mut selection = self.selection.clone();
-        let file = self.shader.is_file().then(|| std::path::absolute(&self.shader)).transpose()?;
-        let file = match &file {
-            Some(file) => {
-                Some(file.parent().unwrap_or(file).canonicalize()?.join(file.file_name().unwrap_or_default()))
-            }
-            None => None,
-        };
+        let file = self.shader.is_file().then(|| in_real_folder(&self.shader)).transpose()?;
         if let Some((file, folder)) = file.as_ref().and_then(|file| Some((file, file.parent()?)))
             && selection.manifest_path.is_none()
             && selection.package.is_empty()
@@ -91,8 +85,14 @@ impl Shader {
         }
         let [member] =
             <[Member; 1]>::try_from(selection.members()?).map_err(|_| "choose a package with `--package`")?;
-        let root = member.package.root.canonicalize()?;
+        let root = dunce::canonicalize(&member.package.root)?;
         let name = file.as_deref().map_or(self.shader.as_path(), |file| file.strip_prefix(&root).unwrap_or(file));
         Ok((member, normalize(&name.to_string_lossy())))
     }
+}
+
+/// The absolute path of `file`, with the links in its folder's path resolved.
+fn in_real_folder(file: &Path) -> std::io::Result<PathBuf> {
+    let file = std::path::absolute(file)?;
+    Ok(dunce::canonicalize(file.parent().unwrap_or(&file))?.join(file.file_name().unwrap_or_default()))
 }

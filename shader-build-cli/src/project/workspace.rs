@@ -54,14 +54,15 @@ impl Selection {
     pub fn manifest(&self) -> Result<PathBuf, Failure> {
         let nearest = || nearest_manifest(&std::env::current_dir().ok()?);
         let path = self.manifest_path.clone().or_else(nearest).ok_or("there is no Cargo.toml here or above")?;
-        path.canonicalize().map_err(|error| format!("cannot read {}: {error}", path.display()).into())
+        // Cargo mishandles the `\\?\` paths that the standard library gives on Windows.
+        dunce::canonicalize(&path).map_err(|error| format!("cannot read {}: {error}", path.display()).into())
     }
 
     pub fn members(&self) -> Result<Vec<Member>, Failure> {
         let manifest = self.manifest()?;
         let metadata = MetadataCommand::new().manifest_path(&manifest).no_deps().exec()?;
         let all = || metadata.packages.iter();
-        let own = all().find(|package| Path::new(&package.manifest_path).canonicalize().is_ok_and(|it| it == manifest));
+        let own = all().find(|package| dunce::canonicalize(&package.manifest_path).is_ok_and(|it| it == manifest));
         let mut chosen = Vec::new();
         for name in &self.package {
             chosen.push(all().find(|it| it.name == *name).ok_or_else(|| format!("there is no package `{name}`"))?);
