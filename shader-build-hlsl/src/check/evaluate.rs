@@ -1,6 +1,6 @@
 //! Computes the value of a typed expression from constants alone.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::hash::HashMap;
 use crate::hir::{Expr, ExprId, ExprKind, Modifiers, Program, Storage};
@@ -11,7 +11,7 @@ const MAX_DEPTH: u32 = 4096;
 const MAX_SCALARS: u32 = 1 << 20;
 
 /// The scalars of the constants that were evaluated, by initializer.
-pub(super) type KnownValues = HashMap<ExprId, Option<Rc<[u64]>>>;
+pub(super) type KnownValues = HashMap<ExprId, Option<Arc<[u64]>>>;
 
 /// The scalars of a constant that names no local, in the order of an initializer list.
 pub fn constant_scalars(program: &Program, value: ExprId) -> Option<Vec<(Scalar, u64)>> {
@@ -48,7 +48,7 @@ pub(super) struct Evaluator<'a> {
 
 impl Evaluator<'_> {
     /// The scalars of a constant, flattened.
-    pub fn evaluate(&mut self, value: ExprId) -> Option<Rc<[u64]>> {
+    pub fn evaluate(&mut self, value: ExprId) -> Option<Arc<[u64]>> {
         if self.depth >= MAX_DEPTH || self.program.types.traits(self.program[value].ty).leaves > MAX_SCALARS {
             return None;
         }
@@ -62,7 +62,7 @@ impl Evaluator<'_> {
                 self.known.insert(initializer, scalars.clone());
                 scalars
             }
-            None => self.compute(value).map(Rc::from),
+            None => self.compute(value).map(Arc::from),
         };
         self.depth -= 1;
         scalars.filter(|scalars| scalars.len() == self.program.types.traits(self.program[value].ty).leaves as usize)

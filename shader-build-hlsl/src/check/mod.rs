@@ -15,6 +15,8 @@ mod templates;
 
 pub use evaluate::constant_scalars;
 
+use shader_build_reflect::Stage;
+
 use crate::diagnostics::Diagnostics;
 use crate::hir::{Declaration, Expr, ExprId, ExprKind, FunctionId, GlobalId, Program, StmtId};
 use crate::options::{LanguageOptions, LanguageVersion};
@@ -28,48 +30,175 @@ use expressions::Overloads;
 use names::{ScopeId, Scopes};
 use templates::Templates;
 
-/// Checks a translation unit. The program is fit to lower only if no error was reported.
-pub fn check(ast: &Ast, options: &LanguageOptions, interner: &mut Interner, diagnostics: &mut Diagnostics) -> Program {
+/// The options that the parser and the checker read, besides the stage.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Dialect {
+    version: LanguageVersion,
+    enable_16bit_types: bool,
+    row_major: bool,
+    backward_compatible: bool,
+}
+
+impl Dialect {
+    pub fn of(
+        &LanguageOptions { version, enable_16bit_types, row_major, backward_compatible, .. }: &LanguageOptions,
+    ) -> Dialect {
+        Dialect { version, enable_16bit_types, row_major, backward_compatible }
+    }
+}
+
+/// What the [`Checker`] knows between two declarations at file scope.
+#[derive(Clone)]
+pub struct Progress {
+    /// How many of the tree's items are checked.
+    items: usize,
+    program: Program,
+    scopes: Scopes,
+    records: Vec<Record>,
+    functions: Vec<FunctionInfo>,
+    overloads: Vec<Overloads>,
+    templates: Templates,
+    loose_globals: Option<Block>,
+    patch_functions: Vec<PatchFunction>,
+    declared_spirv_types: Vec<(u32, TypeId)>,
+    known_values: KnownValues,
+    layouts: Layouts,
+    depends_on_stage: bool,
+}
+
+impl Progress {
+    pub fn new(interner: &Interner) -> Progress {
+        let (program, records, functions, overloads, templates, loose_globals) = Default::default();
+        let (patch_functions, declared_spirv_types, known_values, layouts, depends_on_stage) = Default::default();
+        let (items, scopes) = (0, Scopes::new(interner));
+        Progress {
+            items,
+            program,
+            scopes,
+            records,
+            functions,
+            overloads,
+            templates,
+            loose_globals,
+            patch_functions,
+            declared_spirv_types,
+            known_values,
+            layouts,
+            depends_on_stage,
+        }
+    }
+
+    /// Whether another stage could have led to another state.
+    pub fn depends_on_stage(&self) -> bool {
+        self.depends_on_stage
+    }
+
+    /// The program, once the last declarations are checked. It is fit to lower only if no error was reported.
+    pub fn into_program(self) -> Program {
+        self.program
+    }
+}
+
+/// Checks the items of `ast` that follow `progress`, and what waits for the end of the unit if they are the last.
+pub fn check(
+    ast: &Ast,
+    options: &LanguageOptions,
+    progress: Progress,
+    is_last: bool,
+    interner: &mut Interner,
+    diagnostics: &mut Diagnostics,
+) -> Progress {
+    let Progress {
+        items,
+        program,
+        scopes,
+        records,
+        functions,
+        overloads,
+        templates,
+        loose_globals,
+        patch_functions,
+        declared_spirv_types,
+        known_values,
+        layouts,
+        depends_on_stage,
+    } = progress;
     let mut checker = Checker {
         ast,
-        options,
+        dialect: Dialect::of(options),
+        stage: options.stage,
         is_2021: options.version >= LanguageVersion::V2021,
-        scopes: Scopes::new(interner),
         interner,
         diagnostics,
-        program: Program {
-            exprs: Vec::with_capacity(ast.exprs.len() * 5 / 4),
-            stmts: Vec::with_capacity(ast.stmts.len()),
-            ..Program::default()
-        },
         context: Context::default(),
-        records: Vec::new(),
-        functions: Vec::new(),
-        overloads: Vec::new(),
-        templates: Templates::default(),
         open_block: None,
-        loose_globals: None,
         open_structs: 0,
         waiting_methods: Vec::new(),
-        patch_functions: Vec::new(),
-        declared_spirv_types: Vec::new(),
-        known_values: KnownValues::default(),
-        layouts: Layouts::default(),
         open_stmts: Vec::new(),
         depth: 0,
+        program,
+        scopes,
+        records,
+        functions,
+        overloads,
+        templates,
+        loose_globals,
+        patch_functions,
+        declared_spirv_types,
+        known_values,
+        layouts,
+        depends_on_stage,
     };
-    checker.items(&ast.items);
-    checker.check_called_instances();
-    checker.resolve_patch_functions();
-    if let Some(block) = checker.loose_globals.take() {
-        checker.program.types.define_struct(block.id, block.fields);
+    if items == 0 {
+        checker.program.exprs.reserve(ast.exprs.len() * 5 / 4);
+        checker.program.stmts.reserve(ast.stmts.len());
     }
-    checker.program
+    checker.items(&ast.items[items..]);
+    if is_last {
+        checker.check_called_instances();
+        checker.resolve_patch_functions();
+        if let Some(block) = checker.loose_globals.take() {
+            checker.program.types.define_struct(block.id, block.fields);
+        }
+    }
+    let Checker {
+        program,
+        scopes,
+        records,
+        functions,
+        overloads,
+        templates,
+        loose_globals,
+        patch_functions,
+        declared_spirv_types,
+        known_values,
+        layouts,
+        depends_on_stage,
+        ..
+    } = checker;
+    Progress {
+        items: ast.items.len(),
+        program,
+        scopes,
+        records,
+        functions,
+        overloads,
+        templates,
+        loose_globals,
+        patch_functions,
+        declared_spirv_types,
+        known_values,
+        layouts,
+        depends_on_stage,
+    }
 }
 
 struct Checker<'a> {
     ast: &'a Ast,
-    options: &'a LanguageOptions,
+    dialect: Dialect,
+    stage: Option<Stage>,
+    /// Whether `stage` was read before the end of the unit.
+    depends_on_stage: bool,
     is_2021: bool,
     interner: &'a mut Interner,
     diagnostics: &'a mut Diagnostics,
@@ -79,9 +208,9 @@ struct Checker<'a> {
     /// One for each struct of the program.
     records: Vec<Record>,
     /// One for each function of the program.
-    functions: Vec<FunctionInfo<'a>>,
+    functions: Vec<FunctionInfo>,
     overloads: Vec<Overloads>,
-    templates: Templates<'a>,
+    templates: Templates,
     /// The `cbuffer` whose members are being declared.
     open_block: Option<Block>,
     loose_globals: Option<Block>,
@@ -119,6 +248,7 @@ struct Context {
 }
 
 /// The members so far of a `cbuffer`, or of `$Globals`.
+#[derive(Clone)]
 struct Block {
     global: GlobalId,
     id: StructId,

@@ -83,9 +83,11 @@ impl Checker<'_> {
     }
 
     fn is_declared_later(&self, name: Symbol) -> bool {
-        use crate::syntax::ast::ItemKind;
+        use crate::syntax::ast::{Declarator, ItemKind};
         self.ast.items.iter().any(|item| match &item.kind {
-            ItemKind::Function(function) => function.declarator.name == name && function.declarator.path.is_none(),
+            ItemKind::Function(function) => {
+                matches!(self.ast[*function].declarator, Declarator { name: own, path: None, .. } if own == name)
+            }
             ItemKind::Variables(_, declarators) => declarators.iter().any(|declarator| declarator.name == name),
             _ => false,
         })

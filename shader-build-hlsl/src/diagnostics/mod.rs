@@ -76,6 +76,13 @@ impl Diagnostics {
         &mut self.list[last]
     }
 
+    /// Adds what a later phase reported.
+    pub(crate) fn append(&mut self, mut later: Diagnostics) {
+        self.list.append(&mut later.list);
+        self.pragmas.append(&mut later.pragmas);
+        self.errors += later.errors;
+    }
+
     /// Whether any error was reported. Warnings become errors only in [`resolve`](Self::resolve).
     pub fn has_errors(&self) -> bool {
         self.errors > 0

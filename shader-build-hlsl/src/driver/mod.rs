@@ -3,6 +3,7 @@
 mod entry_points;
 mod job;
 mod modules;
+mod prefixes;
 
 use std::path::Path;
 
@@ -13,7 +14,6 @@ use crate::options::Options;
 use crate::preprocess::{self, Unit};
 use crate::reflection::PERMUTATION_VERBS;
 use crate::source::{Loader, Sources};
-use crate::{check, syntax};
 
 /// The HLSL compiler. It keeps each file that it has read, so that jobs share the work on their headers.
 ///
@@ -21,6 +21,7 @@ use crate::{check, syntax};
 #[derive(Default)]
 pub struct Compiler {
     sources: Sources,
+    prefixes: prefixes::Prefixes,
 }
 
 impl Compiler {
@@ -43,8 +44,7 @@ impl Compiler {
 
     fn translate(&mut self, job: &Job<'_>, unit: &Unit, diagnostics: &mut Diagnostics, output: &mut Output) {
         let language = &job.options.language;
-        let tree = syntax::parse(unit, language.version, &mut self.sources.interner, diagnostics);
-        let program = &check::check(&tree, language, &mut self.sources.interner, diagnostics);
+        let program = &self.prefixes.check(unit, language, &mut self.sources.interner, diagnostics);
         if diagnostics.has_errors() && !job.flavors.is_empty() {
             return;
         }

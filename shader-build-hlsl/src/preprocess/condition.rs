@@ -7,6 +7,7 @@ const MAX_DEPTH: usize = 256;
 
 impl Preprocessor<'_> {
     pub(super) fn condition(&mut self, directive: Span, operands: &[Token]) -> bool {
+        let (origins, reported) = (self.unit.map.origins.len(), self.diagnostics.mark());
         self.in_condition = true;
         let mut tokens = self.expand_alone(operands);
         self.in_condition = false;
@@ -17,7 +18,13 @@ impl Preprocessor<'_> {
         ));
         let mut evaluator = Evaluator { tokens: &tokens, interner: &self.sources.interner, depth: 0 };
         match evaluator.conditional(true).and_then(|value| evaluator.expect(Symbol::EMPTY).map(|()| value)) {
-            Ok(value) => value.bits != 0,
+            Ok(value) => {
+                // So the spans that follow are the same, whichever macros a permutation defines.
+                if self.diagnostics.mark() == reported {
+                    self.unit.map.origins.truncate(origins);
+                }
+                value.bits != 0
+            }
             Err((span, text)) => {
                 self.stop(span, text);
                 false

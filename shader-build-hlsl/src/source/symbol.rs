@@ -196,7 +196,7 @@ fn hash(bytes: &[u8]) -> u32 {
 }
 
 /// A number for every symbol, zero until it is set.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SymbolTable(Box<[u32]>);
 
 impl SymbolTable {

@@ -24,6 +24,7 @@ pub(crate) enum TokenKind {
 
 /// A preprocessing token. The symbol is its spelling.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Token {
     pub kind: TokenKind,
     pub starts_line: bool,
@@ -38,6 +39,23 @@ impl Token {
     /// A token with no white space before it.
     pub fn new(kind: TokenKind, symbol: Symbol, span: Span) -> Token {
         Token { kind, starts_line: false, after_space: false, painted: false, symbol, span }
+    }
+
+    /// How many tokens at the start of two lists are the same in every way.
+    pub fn common_prefix(a: &[Token], b: &[Token]) -> usize {
+        fn bytes(tokens: &[Token]) -> &[u8] {
+            const { assert!(size_of::<Token>() == 4 + size_of::<Symbol>() + size_of::<Span>() && size_of::<Span>() == 12) };
+            // SAFETY: the sizes of the fields add up to the token's, so it has no padding and every byte is set.
+            unsafe { std::slice::from_raw_parts(tokens.as_ptr().cast(), size_of_val(tokens)) }
+        }
+        // Bytes are compared by `memcmp`, which is fast in an unoptimized build too.
+        let (length, mut same) = (a.len().min(b.len()), 0);
+        for step in [1024, 32, 1] {
+            while same + step <= length && bytes(&a[same..same + step]) == bytes(&b[same..same + step]) {
+                same += step;
+            }
+        }
+        same
     }
 
     /// Whether this is the given word or punctuator.

@@ -22,8 +22,66 @@ pub struct Ast {
     pub local_items: Vec<Item>,
     pub structs: Vec<Struct>,
     pub enums: Vec<Enum>,
+    pub functions: Vec<Function>,
+    pub templates: Vec<Template>,
+    /// The positions of tokens before which a declaration at file scope ends, whatever follows.
+    pub boundaries: Vec<usize>,
     /// The words of what was dropped after syntax errors, by number. One of them may be missing for that reason alone.
     pub skipped_words: Vec<Symbol>,
+}
+
+/// The lengths of an [`Ast`]'s vectors.
+#[derive(Clone, Copy, Default)]
+pub struct Size([usize; 16]);
+
+macro_rules! rewindable {
+    ($($pool:ident)*) => {
+        impl Ast {
+            pub fn size(&self) -> Size {
+                Size([$(self.$pool.len()),*])
+            }
+
+            /// Forgets what was parsed since the tree had this size.
+            pub fn truncate(&mut self, size: Size) {
+                let (Ast { $($pool),* }, mut lengths) = (self, size.0.into_iter());
+                $($pool.truncate(lengths.next().unwrap_or(0));)*
+            }
+        }
+    };
+}
+
+rewindable! {
+    items exprs expr_lists stmts stmt_lists types segments template_arguments attributes local_items structs enums
+    functions templates boundaries skipped_words
+}
+
+impl Ast {
+    /// The last of the `boundaries` that is at most `limit`, or 0.
+    pub fn last_boundary(&self, limit: usize) -> usize {
+        self.boundaries[..self.boundaries.partition_point(|&it| it <= limit)].last().copied().unwrap_or(0)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct FunctionId(pub u32);
+
+impl std::ops::Index<FunctionId> for Ast {
+    type Output = Function;
+
+    fn index(&self, id: FunctionId) -> &Function {
+        &self.functions[id.0 as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TemplateId(pub u32);
+
+impl std::ops::Index<TemplateId> for Ast {
+    type Output = Template;
+
+    fn index(&self, id: TemplateId) -> &Template {
+        &self.templates[id.0 as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -224,7 +282,7 @@ pub enum ItemKind {
     Empty,
     /// Variables, fields or typedefs; with no declarator, just the struct or enum that the type defines.
     Variables(TypeNameId, Vec<Declarator>),
-    Function(Box<Function>),
+    Function(FunctionId),
     /// A `cbuffer` or `tbuffer`.
     Block {
         texture: bool,
@@ -235,7 +293,7 @@ pub enum ItemKind {
     Namespace(Symbol, Vec<Item>),
     UsingNamespace(Path),
     Using(Path),
-    Template(Vec<TemplateParameter>, Box<Item>),
+    Template(TemplateId),
     StaticAssert(ExprId, Option<ExprId>),
 }
 
@@ -271,7 +329,14 @@ pub enum Annotation {
     PackOffset(u32),
 }
 
+/// One `template <...>` and what follows it.
+pub struct Template {
+    pub parameters: Vec<TemplateParameter>,
+    pub item: Item,
+}
+
 pub struct Function {
+    pub id: FunctionId,
     pub result: TypeNameId,
     /// Its dimensions are the result's.
     pub declarator: Declarator,

@@ -1,7 +1,10 @@
 //! Declarations.
 
 use super::Parser;
-use super::ast::{Declarator, Function, Item, ItemKind, Keywords, Parameter, TemplateParameter, TypeBase, TypeNameId};
+use super::ast::{
+    Declarator, Function, FunctionId, Item, ItemKind, Keywords, Parameter, Template, TemplateId, TemplateParameter,
+    TypeBase, TypeNameId,
+};
 use super::names::Kind;
 use super::types::PathIn;
 use crate::hir::Run;
@@ -16,25 +19,34 @@ pub(super) enum Place {
 }
 
 impl Parser<'_> {
-    /// Declarations up to `closer`, which is left.
-    pub(super) fn items(&mut self, place: Place, closer: Symbol) -> Vec<Item> {
-        let mut items = Vec::new();
-        while !self.next.is(closer) && !self.at_end() {
-            let start = self.at;
-            let attributes = self.attributes();
-            let item = self.item_after(attributes, place);
-            if !self.recover(start) {
-                items.push(item);
+    /// The declarations at file scope that start before the token `until`.
+    pub(super) fn file_items(&mut self, until: usize) {
+        while self.at < until && !self.at_end() {
+            let Some(item) = self.item(Place::File) else { continue };
+            let is_closed = matches!(item.kind, ItemKind::Function(_) | ItemKind::Namespace(..));
+            if self.at > 0 && (is_closed || self.tokens[self.at - 1].is(Symbol::SEMICOLON)) {
+                self.ast.boundaries.push(self.at);
             }
+            self.ast.items.push(item);
         }
-        items
+    }
+
+    /// `None` if it failed, and was skipped.
+    fn item(&mut self, place: Place) -> Option<Item> {
+        let start = self.at;
+        let attributes = self.attributes();
+        let item = self.item_after(attributes, place);
+        (!self.recover(start)).then_some(item)
     }
 
     pub(super) fn braced_items(&mut self, place: Place) -> Vec<Item> {
         let open = self.span();
         self.expect(Symbol::OPEN_BRACE);
         self.descend(Self::LEVEL);
-        let items = self.items(place, Symbol::CLOSE_BRACE);
+        let mut items = Vec::new();
+        while !self.next.is(Symbol::CLOSE_BRACE) && !self.at_end() {
+            items.extend(self.item(place));
+        }
         self.depth -= Self::LEVEL;
         self.close(Symbol::CLOSE_BRACE, open);
         items
@@ -147,14 +159,16 @@ impl Parser<'_> {
         self.depth -= Self::LEVEL;
         self.names.close_scope(scope);
         let name = match &inner.kind {
-            ItemKind::Function(function) => Some(function.declarator.name),
+            ItemKind::Function(function) => Some(self.ast[*function].declarator.name),
             ItemKind::Variables(_, declarators) => declarators.first().map(|declarator| declarator.name),
             _ => None,
         };
         if let Some(name) = name {
             self.names.declare(name, Kind::Template);
         }
-        Item { kind: ItemKind::Template(parameters, Box::new(inner)), attributes: Run::default(), span }
+        let id = TemplateId(self.ast.templates.len() as u32);
+        self.ast.templates.push(Template { parameters, item: inner });
+        Item { kind: ItemKind::Template(id), attributes: Run::default(), span }
     }
 
     /// The name of the struct or function that is declared next.
@@ -299,7 +313,9 @@ impl Parser<'_> {
             self.semicolon();
         }
         self.names.close_scope(scope);
-        ItemKind::Function(Box::new(Function { result, declarator, parameters, is_const, body }))
+        let id = FunctionId(self.ast.functions.len() as u32);
+        self.ast.functions.push(Function { id, result, declarator, parameters, is_const, body });
+        ItemKind::Function(id)
     }
 
     fn parameter(&mut self) -> Parameter {

@@ -26,34 +26,63 @@ const MAX_NESTING: u32 = 256;
 /// How many links a chain such as `else if` or `a ? b : c ? d : e` may have.
 const MAX_CHAIN: u32 = 2048;
 
-/// Parses a whole translation unit. The tree holds all that could be parsed, whatever errors there are.
-pub fn parse(unit: &Unit, version: LanguageVersion, interner: &mut Interner, diagnostics: &mut Diagnostics) -> Ast {
-    let tokens = unit.tokens.as_slice();
+/// How far a unit has been parsed.
+#[derive(Clone)]
+pub struct Progress {
+    at: usize,
+    names: Names,
+    size: ast::Size,
+}
+
+impl Progress {
+    pub fn new(interner: &Interner) -> Progress {
+        Progress { at: 0, names: Names::new(interner), size: ast::Size::default() }
+    }
+
+    /// The number of tokens that were read.
+    pub fn position(&self) -> usize {
+        self.at
+    }
+}
+
+/// Goes on from `progress` with the declarations that start before the token `until`.
+///
+/// They replace what `ast` holds beyond `progress`. It gets all that can be parsed, whatever errors there are.
+pub fn parse(
+    unit: &Unit,
+    version: LanguageVersion,
+    progress: Progress,
+    until: usize,
+    ast: &mut Ast,
+    interner: &mut Interner,
+    diagnostics: &mut Diagnostics,
+) -> Progress {
+    let (tokens, Progress { at, names, size }) = (unit.tokens.as_slice(), progress);
+    let left = tokens.len() - at;
+    ast.truncate(size);
+    ast.exprs.reserve(left / 2);
+    ast.segments.reserve(left / 3);
+    ast.stmts.reserve(left / 12);
+    ast.types.reserve(left / 12);
     let mut parser = Parser {
         tokens,
-        at: 0,
-        next: tokens[0].symbol,
+        at,
+        next: tokens[at].symbol,
         failed_at: None,
         depth: 0,
         in_angle_brackets: false,
         has_templates: version >= LanguageVersion::V2021,
         matrix_packing: &unit.matrix_packing,
-        names: Names::new(interner),
+        names,
         interner,
         diagnostics,
-        ast: Ast {
-            exprs: Vec::with_capacity(tokens.len() / 2),
-            segments: Vec::with_capacity(tokens.len() / 3),
-            stmts: Vec::with_capacity(tokens.len() / 12),
-            types: Vec::with_capacity(tokens.len() / 12),
-            ..Ast::default()
-        },
+        ast,
         open_exprs: Vec::new(),
         open_stmts: Vec::new(),
     };
-    parser.ast.items = parser.items(items::Place::File, Symbol::EMPTY);
+    parser.file_items(until);
     parser.ast.skipped_words.sort_unstable_by_key(|word| word.0);
-    parser.ast
+    Progress { at: parser.at, names: parser.names, size: parser.ast.size() }
 }
 
 struct Parser<'a> {
@@ -73,7 +102,7 @@ struct Parser<'a> {
     names: Names,
     interner: &'a mut Interner,
     diagnostics: &'a mut Diagnostics,
-    ast: Ast,
+    ast: &'a mut Ast,
     /// The items of the lists that are being parsed, innermost last.
     open_exprs: Vec<ExprId>,
     open_stmts: Vec<StmtId>,

@@ -13,6 +13,7 @@ pub(super) enum Kind {
 /// For each name, its kind in the innermost scope in the low bits, and above them every kind that it ever had.
 ///
 /// Namespaces are not told apart: the tokens around a name settle all but the rarest cases anyway.
+#[derive(Clone)]
 pub(super) struct Names {
     kinds: SymbolTable,
     shadowed: Vec<(Symbol, u32)>,

@@ -15,7 +15,8 @@ use crate::syntax::ast::{self, Keywords};
 use crate::types::{StructId, Type, TypeId};
 
 /// What a call needs to know about a function, and what is still to be done for it.
-pub struct FunctionInfo<'a> {
+#[derive(Clone)]
+pub struct FunctionInfo {
     /// Without `this`.
     pub parameters: Vec<Parameter>,
     /// The struct of its `this`.
@@ -24,9 +25,9 @@ pub struct FunctionInfo<'a> {
     /// The scope that declares it.
     pub scope: ScopeId,
     /// A body that is not checked yet.
-    pub body: Option<Body<'a>>,
+    pub body: Option<Body>,
     /// The declaration that gave its body.
-    definition: Option<&'a ast::Function>,
+    definition: Option<ast::FunctionId>,
     /// Why an instance is needed; `None` until something calls it.
     pub request: Option<Request>,
     pub is_instance: bool,
@@ -41,8 +42,8 @@ pub struct Parameter {
 }
 
 #[derive(Clone, Copy)]
-pub struct Body<'a> {
-    pub written: &'a ast::Function,
+pub struct Body {
+    pub written: ast::FunctionId,
     /// Where its names are looked up.
     pub scope: ScopeId,
 }
@@ -62,6 +63,7 @@ impl Signature {
 }
 
 /// A `patchconstantfunc` attribute, which may name a function that is declared further down.
+#[derive(Clone)]
 pub struct PatchFunction {
     entry: FunctionId,
     name: Symbol,
@@ -98,16 +100,16 @@ impl<'a> Checker<'a> {
             }
         };
         if written.body.is_some() {
-            self.define_function(id, Body { written, scope }, qualifier.is_some());
+            self.define_function(id, Body { written: written.id, scope }, qualifier.is_some());
         }
     }
 
     /// Gives a function its body. That of an instance waits for a call, unless it is a specialization's.
-    pub(in crate::check) fn define_function(&mut self, id: FunctionId, body: Body<'a>, is_specialization: bool) {
+    pub(in crate::check) fn define_function(&mut self, id: FunctionId, body: Body, is_specialization: bool) {
         let info = &mut self.functions[id.0 as usize];
         info.is_instance &= !is_specialization;
         if let Some(earlier) = info.definition {
-            return self.redefine(id, earlier, body.written);
+            return self.redefine(id, &self.ast[earlier], &self.ast[body.written]);
         }
         info.body = Some(body);
         if info.is_instance {
@@ -275,9 +277,8 @@ impl<'a> Checker<'a> {
 
     pub(in crate::check) fn check_body(&mut self, id: FunctionId) {
         let info = &mut self.functions[id.0 as usize];
-        let Some(Body { written: ast::Function { body: Some(body), result, .. }, scope }) = info.body.take() else {
-            return;
-        };
+        let Some(Body { written, scope }) = info.body.take() else { return };
+        let ast::Function { body: Some(body), result, .. } = &self.ast[written] else { return };
         let this = info.receiver;
         let outer = self.enter(scope);
         let (block, open_structs) = (self.open_block.take(), std::mem::take(&mut self.open_structs));
@@ -325,7 +326,7 @@ impl<'a> Checker<'a> {
                     .attributes
                     .push(Attribute { kind: AttributeKind::PatchConstantFunction(id), span }),
                 // It matters only to a hull shader.
-                None if self.options.stage.is_some_and(|stage| stage != Stage::Hull) => {}
+                None if self.stage.is_some_and(|stage| stage != Stage::Hull) => {}
                 None => self.report_unknown("function", name, span, None),
             }
             self.leave(outer);

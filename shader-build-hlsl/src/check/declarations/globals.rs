@@ -187,7 +187,7 @@ impl<'a> Checker<'a> {
             }
         };
         let mut entity = Entity::BlockMember(block.global, block.fields.len() as u32, ty);
-        if self.options.backward_compatible && !declaration.modifiers.has(Modifiers::CONST) {
+        if self.dialect.backward_compatible && !declaration.modifiers.has(Modifiers::CONST) {
             // Direct3D 9 let a shader assign to its uniforms, so each gets a private copy.
             let supplied = self.entity_as_value(entity, declaration.name, span);
             entity = Entity::Global(self.add_global(

@@ -35,7 +35,7 @@ impl<'a> Checker<'a> {
         match &item.kind {
             ItemKind::Empty => {}
             ItemKind::Variables(ty, declarators) => self.variables(item, *ty, declarators, None),
-            ItemKind::Function(function) => self.declare_function(function, item.attributes),
+            ItemKind::Function(function) => self.declare_function(&self.ast[*function], item.attributes),
             ItemKind::Block { .. } | ItemKind::Namespace(..)
                 if self.context.function.is_some() || self.enclosing_struct().is_some() =>
             {
@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
             ItemKind::Namespace(name, items) => self.namespace(*name, item.span, items),
             ItemKind::UsingNamespace(path) => self.using_namespace(*path),
             ItemKind::Using(path) => self.using(*path),
-            ItemKind::Template(parameters, inner) => self.declare_template(parameters, inner),
+            ItemKind::Template(template) => self.declare_template(*template),
             ItemKind::StaticAssert(condition, message) => self.static_assert(*condition, *message),
         }
     }

@@ -10,6 +10,7 @@ use crate::syntax::ast::{self, Declarator, ItemKind};
 use crate::types::{Enum, Field, Scalar, Shape, StructId, Type, TypeId, fold};
 
 /// What the checker knows about a struct besides its fields.
+#[derive(Clone)]
 pub struct Record {
     pub ty: TypeId,
     pub scope: ScopeId,

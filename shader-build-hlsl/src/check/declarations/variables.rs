@@ -181,7 +181,7 @@ impl<'a> Checker<'a> {
         (declaration, extras)
     }
 
-    fn is_our_profile(&self, profile: Option<Symbol>) -> bool {
+    fn is_our_profile(&mut self, profile: Option<Symbol>) -> bool {
         let stage = match profile.map(|profile| self.text(profile).as_bytes()) {
             None => return true,
             Some([b'v', ..]) => Stage::Vertex,
@@ -192,7 +192,8 @@ impl<'a> Checker<'a> {
             Some([b'd', ..]) => Stage::Domain,
             Some(_) => return false,
         };
-        self.options.stage == Some(stage)
+        self.depends_on_stage = true;
+        self.stage == Some(stage)
     }
 
     fn register(&mut self, slot: Option<(u8, u32)>, space: Option<u32>, span: Span) -> Option<AttributeKind> {

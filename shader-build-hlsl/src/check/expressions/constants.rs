@@ -1,6 +1,6 @@
 //! The places where the language needs a constant: lengths, labels, template and attribute arguments.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::check::Checker;
 use crate::check::evaluate::{Evaluator, value_of_constant};
@@ -85,7 +85,7 @@ impl Checker<'_> {
     }
 
     /// The scalars of a constant, flattened.
-    pub(in crate::check) fn evaluate(&mut self, value: ExprId) -> Option<Rc<[u64]>> {
+    pub(in crate::check) fn evaluate(&mut self, value: ExprId) -> Option<Arc<[u64]>> {
         Evaluator {
             program: &self.program,
             locals: &self.context.local_values,

@@ -11,7 +11,7 @@ use crate::types::{Scalar, TypeId, fold};
 
 impl Checker<'_> {
     pub(super) fn number(&mut self, number: Number, span: Span) -> ExprId {
-        let has_c_types = self.options.version as u8 >= LanguageVersion::V202x as u8;
+        let has_c_types = self.dialect.version as u8 >= LanguageVersion::V202x as u8;
         let (scalar, value) = match number {
             Number::Integer { value, unsigned, long, decimal } => {
                 let fits_32 = !long && value <= u32::MAX as u64;

@@ -201,7 +201,7 @@ impl Checker<'_> {
     /// With 16-bit types on, `half` and the minimum-precision types are those.
     pub(in crate::check) fn sized(&self, scalar: Scalar) -> Scalar {
         match scalar {
-            _ if !self.options.enable_16bit_types => scalar,
+            _ if !self.dialect.enable_16bit_types => scalar,
             Scalar::Half | Scalar::Min10Float | Scalar::Min16Float => Scalar::F16,
             Scalar::Min12Int | Scalar::Min16Int => Scalar::I16,
             Scalar::Min16Uint => Scalar::U16,

@@ -25,6 +25,7 @@ pub enum ScopeKind {
     Other,
 }
 
+#[derive(Clone)]
 pub struct Scope {
     pub parent: Option<ScopeId>,
     pub name: Symbol,
@@ -53,6 +54,7 @@ pub struct LocalBinding {
     shadowed: u32,
 }
 
+#[derive(Clone)]
 pub struct Scopes {
     all: Vec<Scope>,
     /// The tables below hold an index into this, plus one.

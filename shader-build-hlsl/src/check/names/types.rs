@@ -81,7 +81,7 @@ impl<'a> Checker<'a> {
     pub(in crate::check) fn final_modifiers(&mut self, qualified: Qualified) -> Modifiers {
         let modifiers = qualified.modifiers;
         self.program.has_precise |= modifiers.has(Modifiers::PRECISE);
-        let wants_rows = modifiers.has(Modifiers::ROW_MAJOR) || self.options.row_major && !modifiers.has(COLUMN_MAJOR);
+        let wants_rows = modifiers.has(Modifiers::ROW_MAJOR) || self.dialect.row_major && !modifiers.has(COLUMN_MAJOR);
         let order = if wants_rows && self.holds_matrices(qualified.ty) { Modifiers::ROW_MAJOR.0 } else { 0 };
         Modifiers(modifiers.0 & !ORDER.0 | order)
     }
@@ -112,7 +112,7 @@ impl<'a> Checker<'a> {
     pub(in crate::check) fn entity_as_type(&mut self, entity: Entity, segment: &ast::Segment) -> Qualified {
         match entity {
             Entity::Type(named) => {
-                if !self.options.enable_16bit_types
+                if !self.dialect.enable_16bit_types
                     && matches!(named.ty.as_numeric(), Some((Scalar::F16 | Scalar::I16 | Scalar::U16, _)))
                 {
                     let error =

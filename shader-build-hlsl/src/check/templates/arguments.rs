@@ -108,16 +108,16 @@ impl<'a> Checker<'a> {
     ) -> Option<Vec<TemplateArgument>> {
         let template = &self.templates[id];
         let (pattern, name, declared_at) = (template.declared, template.name, template.span);
-        let later_defaults = template.defined.parameters;
+        let later_defaults = &self.ast[template.defined.written].parameters;
         let scope = self.parameter_scope(pattern.scope);
         let outer = self.enter(scope);
         let mut arguments = Vec::new();
-        let mut problem = (given.len() > pattern.parameters.len())
-            .then(|| format!("takes only {}", count(pattern.parameters.len(), "template argument")));
+        let mut problem = (given.len() > self.ast[pattern.written].parameters.len())
+            .then(|| format!("takes only {}", count(self.ast[pattern.written].parameters.len(), "template argument")));
         let errors = self.diagnostics.error_count();
         let is_open = self.may_instantiate(self.templates.depth, span);
         self.templates.depth += 1;
-        for (index, parameter) in pattern.parameters.iter().enumerate().take_while(|_| is_open) {
+        for (index, parameter) in self.ast[pattern.written].parameters.iter().enumerate().take_while(|_| is_open) {
             let default = parameter.default.or(later_defaults.get(index).and_then(|later| later.default));
             let argument = match (given.get(index).copied().flatten(), default) {
                 (Some(argument), _) => Some(argument),
@@ -145,7 +145,8 @@ impl<'a> Checker<'a> {
                 .error(span, format!("`{}` {problem}", self.text(name)))
                 .note(declared_at, "it is declared here");
         }
-        (arguments.len() == pattern.parameters.len() && errors == self.diagnostics.error_count()).then_some(arguments)
+        (arguments.len() == self.ast[pattern.written].parameters.len() && errors == self.diagnostics.error_count())
+            .then_some(arguments)
     }
 
     fn parameter_scope(&mut self, parent: ScopeId) -> ScopeId {
@@ -181,10 +182,10 @@ impl<'a> Checker<'a> {
     }
 
     /// A scope inside that of `pattern` in which its parameters stand for `arguments`.
-    pub(super) fn bind_arguments(&mut self, pattern: Pattern<'a>, arguments: &[TemplateArgument]) -> ScopeId {
+    pub(super) fn bind_arguments(&mut self, pattern: Pattern, arguments: &[TemplateArgument]) -> ScopeId {
         let scope = self.parameter_scope(pattern.scope);
         let outer = self.enter(scope);
-        for (parameter, &argument) in pattern.parameters.iter().zip(arguments) {
+        for (parameter, &argument) in self.ast[pattern.written].parameters.iter().zip(arguments) {
             self.bind_parameter(parameter, argument);
         }
         self.leave(outer);

@@ -8,12 +8,12 @@ use crate::check::names::Entity;
 use crate::hir::Run;
 use crate::intrinsics::TemplateArgument;
 use crate::source::Symbol;
-use crate::syntax::ast::{self, ExprKind, ItemKind, Path, TemplateParameter, TypeBase, TypeNameId};
+use crate::syntax::ast::{self, Ast, ExprKind, ItemKind, Path, TemplateParameter, TypeBase, TypeNameId};
 use crate::types::{Type, TypeId};
 
 /// The arguments found so far for one pattern's parameters.
-pub(super) struct Deduction<'a> {
-    pattern: Pattern<'a>,
+pub(super) struct Deduction {
+    pattern: Pattern,
     pub found: Vec<Option<TemplateArgument>>,
     /// How many were written at the call, and so are not deduced.
     given: usize,
@@ -22,10 +22,10 @@ pub(super) struct Deduction<'a> {
     pub has_conflict: bool,
 }
 
-impl<'a> Deduction<'a> {
-    pub fn new(pattern: Pattern<'a>, given: &[TemplateArgument]) -> Self {
+impl Deduction {
+    pub fn new(ast: &Ast, pattern: Pattern, given: &[TemplateArgument]) -> Self {
         let mut found: Vec<_> = given.iter().copied().map(Some).collect();
-        found.resize(pattern.parameters.len().max(given.len()), None);
+        found.resize(ast[pattern.written].parameters.len().max(given.len()), None);
         Deduction { pattern, found, given: given.len(), yields: false, has_conflict: false }
     }
 
@@ -46,23 +46,18 @@ impl<'a> Checker<'a> {
     /// Deduces all of a pattern's parameters from the arguments that it spells.
     pub(super) fn deduce_from_arguments(
         &mut self,
-        pattern: Pattern<'a>,
+        pattern: Pattern,
         written: Run,
         actual: &[TemplateArgument],
     ) -> Option<Vec<TemplateArgument>> {
-        let mut deduction = Deduction::new(pattern, &[]);
+        let mut deduction = Deduction::new(self.ast, pattern, &[]);
         for (&written, &actual) in written.of(&self.ast.template_arguments).iter().zip(actual) {
             self.deduce_argument(&mut deduction, written, actual);
         }
         deduction.found.into_iter().collect::<Option<_>>().filter(|_| !deduction.has_conflict)
     }
 
-    fn deduce_argument(
-        &mut self,
-        deduction: &mut Deduction<'a>,
-        written: ast::TemplateArgument,
-        actual: TemplateArgument,
-    ) {
+    fn deduce_argument(&mut self, deduction: &mut Deduction, written: ast::TemplateArgument, actual: TemplateArgument) {
         let path = match (written, actual) {
             (ast::TemplateArgument::Type(written), TemplateArgument::Type(ty)) => {
                 return self.deduce_type(deduction, written, Run::default(), ty);
@@ -76,7 +71,7 @@ impl<'a> Checker<'a> {
                 _ => return,
             },
         };
-        if let Some(index) = self.parameter_named(deduction.pattern.parameters, path) {
+        if let Some(index) = self.parameter_named(&self.ast[deduction.pattern.written].parameters, path) {
             deduction.record(index, actual);
         }
     }
@@ -84,7 +79,7 @@ impl<'a> Checker<'a> {
     /// `dimensions` are those after the declared name.
     pub(super) fn deduce_type(
         &mut self,
-        deduction: &mut Deduction<'a>,
+        deduction: &mut Deduction,
         written: TypeNameId,
         dimensions: Run,
         mut actual: TypeId,
@@ -102,14 +97,16 @@ impl<'a> Checker<'a> {
             actual = element;
         }
         let TypeBase::Named(path) = written.base else { return };
-        if let Some(index) = self.parameter_named(deduction.pattern.parameters, path) {
+        if let Some(index) = self.parameter_named(&self.ast[deduction.pattern.written].parameters, path) {
             return deduction.record(index, TemplateArgument::Type(self.concrete_type(actual)));
         }
         let segments = path.segments.of(&self.ast.segments);
         let (Some(arguments), qualifier) = (self.last_segment(path).arguments, &segments[..segments.len() - 1]) else {
             return;
         };
-        let is_parameter = |name: Symbol| deduction.pattern.parameters.iter().any(|parameter| parameter.name == name);
+        let is_parameter = |name: Symbol| {
+            self.ast[deduction.pattern.written].parameters.iter().any(|parameter| parameter.name == name)
+        };
         if qualifier.iter().any(|segment| segment.arguments.is_some() || is_parameter(segment.name)) {
             return;
         }
@@ -131,8 +128,10 @@ impl<'a> Checker<'a> {
         }
         let Some(id) = self.template_named(template) else { return Vec::new() };
         let (pattern, span) = (self.templates[id].declared, self.templates[id].span);
-        if let (ItemKind::Variables(aliased, _), None) = (&pattern.item.kind, self.struct_in(pattern.item)) {
-            let mut deduction = Deduction::new(pattern, &[]);
+        if let (ItemKind::Variables(aliased, _), None) =
+            (&self.ast[pattern.written].item.kind, self.struct_in(&self.ast[pattern.written].item))
+        {
+            let mut deduction = Deduction::new(self.ast, pattern, &[]);
             if self.may_instantiate(self.templates.depth, span) {
                 self.templates.depth += 1;
                 self.deduce_type(&mut deduction, *aliased, Run::default(), ty);

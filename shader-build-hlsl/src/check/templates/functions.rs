@@ -21,11 +21,11 @@ pub struct Request {
     depth: u32,
 }
 
-fn function_in<'a>(pattern: Pattern<'a>) -> Option<&'a ast::Function> {
-    if let ItemKind::Function(function) = &pattern.item.kind { Some(function) } else { None }
-}
-
 impl<'a> Checker<'a> {
+    fn function_in(&self, pattern: Pattern) -> Option<&'a ast::Function> {
+        if let ItemKind::Function(id) = self.ast[pattern.written].item.kind { Some(&self.ast[id]) } else { None }
+    }
+
     /// The instance that a call with these argument types means. The error says why there is none.
     pub(in crate::check) fn deduce_call(
         &mut self,
@@ -35,11 +35,11 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Result<FunctionId, &'static str> {
         let pattern = self.templates[id].declared;
-        let written = function_in(pattern).ok_or("it is not a function")?;
+        let written = self.function_in(pattern).ok_or("it is not a function")?;
         if types.len() > written.parameters.len() {
             return Err("it has fewer parameters");
         }
-        let mut deduction = Deduction::new(pattern, given);
+        let mut deduction = Deduction::new(self.ast, pattern, given);
         // A literal takes the type that the other arguments agree on.
         for literals in [false, true] {
             deduction.yields = literals;
@@ -64,11 +64,11 @@ impl<'a> Checker<'a> {
             return known;
         }
         let pattern = self.templates[id].declared;
-        let written = function_in(pattern)?;
+        let written = self.function_in(pattern)?;
         self.templates.depth += 1;
         let signature = self.tentatively(|checker| {
             let scope = checker.bind_arguments(pattern, &key.1);
-            Some(checker.signature(written, pattern.item.attributes, scope))
+            Some(checker.signature(written, self.ast[pattern.written].item.attributes, scope))
         });
         self.templates.depth -= 1;
         let function = signature.map(|signature| self.new_function(signature, written, pattern.scope));
@@ -82,16 +82,18 @@ impl<'a> Checker<'a> {
     }
 
     pub(in crate::check) fn template_arity(&self, id: TemplateId) -> usize {
-        function_in(self.templates[id].declared).map_or(0, |function| function.parameters.len())
+        self.function_in(self.templates[id].declared).map_or(0, |function| function.parameters.len())
     }
 
     /// How specialized a function template is; higher is more so.
     pub(in crate::check) fn template_rank(&self, id: TemplateId) -> i64 {
         let pattern = self.templates[id].declared;
-        let parameters = function_in(pattern).map_or(&[][..], |function| &function.parameters);
+        let parameters = self.function_in(pattern).map_or(&[][..], |function| &function.parameters);
         let arrays: u32 = parameters.iter().map(|parameter| parameter.declarator.dimensions.len).sum();
-        self.specificity(pattern.parameters, &mut parameters.iter().map(|it| ast::TemplateArgument::Type(it.ty)))
-            + arrays as i64 * 1024
+        self.specificity(
+            &self.ast[pattern.written].parameters,
+            &mut parameters.iter().map(|it| ast::TemplateArgument::Type(it.ty)),
+        ) + arrays as i64 * 1024
     }
 
     /// `template <> int name<uint>(uint x) { ... }`
@@ -114,8 +116,8 @@ impl<'a> Checker<'a> {
         templates.sort_by_key(|&id| -self.template_rank(id));
         for id in templates {
             let pattern = self.templates[id].declared;
-            let Some(general) = function_in(pattern) else { continue };
-            let mut deduction = Deduction::new(pattern, &given);
+            let Some(general) = self.function_in(pattern) else { continue };
+            let mut deduction = Deduction::new(self.ast, pattern, &given);
             for (parameter, &ty) in general.parameters.iter().zip(&types) {
                 self.deduce_type(&mut deduction, parameter.ty, parameter.declarator.dimensions, ty);
             }
@@ -133,7 +135,7 @@ impl<'a> Checker<'a> {
                 self.redeclare(function, signature, written);
                 self.functions[function.0 as usize].is_instance = false;
                 if written.body.is_some() {
-                    self.define_function(function, Body { written, scope }, true);
+                    self.define_function(function, Body { written: written.id, scope }, true);
                 }
                 return;
             }
@@ -152,7 +154,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The template in `set` that `pattern` declares again.
-    pub(super) fn find_declared_template(&self, set: OverloadsId, pattern: Pattern<'a>) -> Option<TemplateId> {
+    pub(super) fn find_declared_template(&self, set: OverloadsId, pattern: Pattern) -> Option<TemplateId> {
         // Two definitions may differ in ways that an outline does not show, so only a bare declaration is looked for.
         let is_open =
             |id: &TemplateId| !self.is_definition(self.templates[*id].defined) || !self.is_definition(pattern);
@@ -164,17 +166,20 @@ impl<'a> Checker<'a> {
     }
 
     /// The names in a function template's parameter types, with template parameters replaced by their positions.
-    fn outline(&self, pattern: Pattern<'a>) -> Vec<(Symbol, u64)> {
-        let mut outline: Vec<_> =
-            pattern.parameters.iter().map(|it| (Symbol::TEMPLATE, u64::from(it.ty.is_some()))).collect();
-        for parameter in function_in(pattern).map_or(&[][..], |function| &function.parameters) {
+    fn outline(&self, pattern: Pattern) -> Vec<(Symbol, u64)> {
+        let mut outline: Vec<_> = self.ast[pattern.written]
+            .parameters
+            .iter()
+            .map(|it| (Symbol::TEMPLATE, u64::from(it.ty.is_some())))
+            .collect();
+        for parameter in self.function_in(pattern).map_or(&[][..], |function| &function.parameters) {
             outline.push((Symbol::COMMA, parameter.declarator.dimensions.len as u64));
             self.outline_argument(pattern, ast::TemplateArgument::Type(parameter.ty), &mut outline);
         }
         outline
     }
 
-    fn outline_argument(&self, pattern: Pattern<'a>, written: ast::TemplateArgument, outline: &mut Vec<(Symbol, u64)>) {
+    fn outline_argument(&self, pattern: Pattern, written: ast::TemplateArgument, outline: &mut Vec<(Symbol, u64)>) {
         let path: Path = match written {
             ast::TemplateArgument::Type(ty) => match self.written_type(ty).base {
                 TypeBase::Named(path) => path,
@@ -189,7 +194,7 @@ impl<'a> Checker<'a> {
             },
         };
         let last = self.last_segment(path);
-        let position = pattern.parameters.iter().position(|parameter| parameter.name == last.name);
+        let position = self.ast[pattern.written].parameters.iter().position(|parameter| parameter.name == last.name);
         outline.push(position.map_or((last.name, 0), |position| (Symbol::TYPENAME, position as u64)));
         for &argument in last.arguments.unwrap_or_default().of(&self.ast.template_arguments) {
             self.outline_argument(pattern, argument, outline);
@@ -246,36 +251,39 @@ impl<'a> Checker<'a> {
     /// Gives an instance the body of its template, which may stand outside its struct.
     fn find_body(&mut self, function: FunctionId) {
         let origin = self.templates.origins.get(&function).cloned();
-        let mut patterns: Vec<Pattern<'a>> = origin.iter().map(|(id, _)| self.templates[*id].defined).collect();
+        let mut patterns: Vec<Pattern> = origin.iter().map(|(id, _)| self.templates[*id].defined).collect();
         let members = self.functions[function.0 as usize].scope;
         if let ScopeKind::Struct(owner) = self.scopes[members].kind
             && let Some(Instance { of: Generic::Declared(template), arguments }) =
                 self.records[owner.0 as usize].instance.clone()
         {
             for outside in self.templates[template].outside_members.clone() {
-                let (parameters, item) = match &outside.item.kind {
-                    ItemKind::Template(parameters, inner) => (parameters.as_slice(), &**inner),
-                    _ => (&[][..], outside.item),
+                let inner = match self.ast[outside.written].item.kind {
+                    ItemKind::Template(inner) => Some(inner),
+                    _ => None,
                 };
+                let written = inner.unwrap_or(outside.written);
+                let ast::Template { parameters, item } = &self.ast[written];
+                let is_plain = inner.is_none() || parameters.is_empty();
                 let Some((name, _, Some(path))) = self.declared_name(item) else { continue };
-                if name == self.program[function].declaration.name && parameters.is_empty() == origin.is_none() {
+                if name == self.program[function].declaration.name && is_plain == origin.is_none() {
                     let scope = self.outside_member_scope(outside, path, &arguments, members);
-                    patterns.extend(scope.map(|scope| Pattern { parameters, item, scope }));
+                    patterns.extend(scope.map(|scope| Pattern { written, scope }));
                 }
             }
         }
         let arguments = origin.map_or(Vec::new(), |(_, arguments)| arguments);
         for pattern in patterns {
-            let Some(written) = function_in(pattern).filter(|written| written.body.is_some()) else { continue };
+            let Some(written) = self.function_in(pattern).filter(|written| written.body.is_some()) else { continue };
             let scope = self.bind_arguments(pattern, &arguments);
-            let Some(signature) =
-                self.tentatively(|checker| Some(checker.signature(written, pattern.item.attributes, scope)))
-            else {
+            let Some(signature) = self.tentatively(|checker| {
+                Some(checker.signature(written, self.ast[pattern.written].item.attributes, scope))
+            }) else {
                 continue;
             };
             if self.has_parameters(function, &signature.parameters, written.is_const) {
                 self.redeclare(function, signature, written);
-                return self.functions[function.0 as usize].body = Some(Body { written, scope });
+                return self.functions[function.0 as usize].body = Some(Body { written: written.id, scope });
             }
         }
     }

@@ -17,7 +17,7 @@ use crate::hash::HashMap;
 use crate::hir::FunctionId;
 use crate::intrinsics::TemplateArgument;
 use crate::source::{Span, Symbol};
-use crate::syntax::ast::{Item, ItemKind, Path, TemplateParameter, TypeBase};
+use crate::syntax::ast::{self, Item, ItemKind, Path, TypeBase};
 
 /// How deeply instantiations may nest.
 const MAX_DEPTH: u32 = 256;
@@ -29,25 +29,25 @@ const MAX_EXPRESSIONS: usize = 8_000_000;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct TemplateId(u32);
 
-/// One `template <...>` and what follows it.
+/// A template as it is written, and where its names are looked up.
 #[derive(Clone, Copy)]
-pub(super) struct Pattern<'a> {
-    pub parameters: &'a [TemplateParameter],
-    pub item: &'a Item,
+pub(super) struct Pattern {
+    pub written: ast::TemplateId,
     pub scope: ScopeId,
 }
 
-pub(super) struct Template<'a> {
+#[derive(Clone)]
+pub(super) struct Template {
     pub name: Symbol,
     pub span: Span,
     /// The first declaration, which gives the defaults.
-    pub declared: Pattern<'a>,
+    pub declared: Pattern,
     /// The declaration that has the body, or else the first.
-    defined: Pattern<'a>,
+    defined: Pattern,
     /// Partial specializations, each with the name that spells its arguments.
-    specializations: Vec<(Pattern<'a>, Path)>,
+    specializations: Vec<(Pattern, Path)>,
     /// Members that are defined outside the struct.
-    outside_members: Vec<Pattern<'a>>,
+    outside_members: Vec<Pattern>,
 }
 
 /// What a struct is an instance of.
@@ -63,9 +63,9 @@ pub(super) enum Generic {
     Builtin(BuiltinTemplate),
 }
 
-#[derive(Default)]
-pub(super) struct Templates<'a> {
-    all: Vec<Template<'a>>,
+#[derive(Clone, Default)]
+pub(super) struct Templates {
+    all: Vec<Template>,
     /// Instances of structs, aliases and variables.
     instances: HashMap<(Generic, Vec<TemplateArgument>), Entity>,
     /// `None` where the arguments do not fit the signature.
@@ -82,20 +82,21 @@ pub(super) struct Templates<'a> {
     is_exhausted: bool,
 }
 
-impl<'a> std::ops::Index<TemplateId> for Templates<'a> {
-    type Output = Template<'a>;
+impl std::ops::Index<TemplateId> for Templates {
+    type Output = Template;
 
-    fn index(&self, id: TemplateId) -> &Template<'a> {
+    fn index(&self, id: TemplateId) -> &Template {
         &self.all[id.0 as usize]
     }
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn declare_template(&mut self, parameters: &'a [TemplateParameter], item: &'a Item) {
-        let pattern = Pattern { parameters, item, scope: self.context.scope };
+    pub(super) fn declare_template(&mut self, written: ast::TemplateId) {
+        let (pattern, ast::Template { parameters, item }) =
+            (Pattern { written, scope: self.context.scope }, &self.ast[written]);
         let mut innermost = item;
-        while let ItemKind::Template(_, inner) = &innermost.kind {
-            innermost = inner;
+        while let ItemKind::Template(inner) = innermost.kind {
+            innermost = &self.ast[inner].item;
         }
         let Some((name, span, path)) = self.declared_name(innermost) else {
             return self.error(item.span, "only a struct, a function, an alias or a constant can be a template");
@@ -105,7 +106,7 @@ impl<'a> Checker<'a> {
         let has_arguments = segments.last().is_some_and(|last| last.arguments.is_some());
         match (&item.kind, path) {
             (ItemKind::Function(function), _) if parameters.is_empty() && (has_arguments || !is_member_of_template) => {
-                self.specialize_function(function, item.attributes);
+                self.specialize_function(&self.ast[*function], item.attributes);
             }
             (ItemKind::Variables(_, declarators), Some(path)) if has_arguments && !declarators.is_empty() => {
                 self.specialize(pattern, path)
@@ -132,7 +133,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn declare_function_template(&mut self, pattern: Pattern<'a>, name: Symbol, span: Span, path: Option<Path>) {
+    fn declare_function_template(&mut self, pattern: Pattern, name: Symbol, span: Span, path: Option<Path>) {
         let qualifier = path.filter(|path| path.segments.len > 1);
         let Some(scope) = qualifier.map_or(Some(pattern.scope), |path| self.resolve_qualifier(path)) else { return };
         let pattern = Pattern { scope, ..pattern };
@@ -150,7 +151,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn new_template(&mut self, pattern: Pattern<'a>, name: Symbol, span: Span) -> TemplateId {
+    fn new_template(&mut self, pattern: Pattern, name: Symbol, span: Span) -> TemplateId {
         let (specializations, outside_members) = (Vec::new(), Vec::new());
         self.templates.all.push(Template {
             name,
@@ -166,7 +167,7 @@ impl<'a> Checker<'a> {
     /// The name that an item declares, its place, and its whole path where the parser kept one.
     fn declared_name(&self, item: &Item) -> Option<(Symbol, Span, Option<Path>)> {
         let declarator = match &item.kind {
-            ItemKind::Function(function) => &function.declarator,
+            ItemKind::Function(function) => &self.ast[*function].declarator,
             ItemKind::Variables(_, declarators) if !declarators.is_empty() => &declarators[0],
             _ => {
                 let path = self.struct_in(item)?.name?;
@@ -183,10 +184,10 @@ impl<'a> Checker<'a> {
         declarators.is_empty().then(|| &self.ast.structs[index as usize])
     }
 
-    fn is_definition(&self, pattern: Pattern<'a>) -> bool {
-        match &pattern.item.kind {
-            ItemKind::Function(function) => function.body.is_some(),
-            _ => self.struct_in(pattern.item).is_none_or(|written| written.members.is_some()),
+    fn is_definition(&self, pattern: Pattern) -> bool {
+        match &self.ast[pattern.written].item.kind {
+            ItemKind::Function(function) => self.ast[*function].body.is_some(),
+            _ => self.struct_in(&self.ast[pattern.written].item).is_none_or(|written| written.members.is_some()),
         }
     }
 

@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
         }
         let template = &self.templates[id];
         let (name, declared_at, pattern) = (template.name, template.span, template.declared);
-        let entity = if self.struct_in(pattern.item).is_some() {
+        let entity = if self.struct_in(&self.ast[pattern.written].item).is_some() {
             let full_name = self.instance_name(name, &key.1);
             let full_name = self.interner.intern(&full_name);
             let instance = self.new_struct(full_name, declared_at, pattern.scope);
@@ -52,7 +52,7 @@ impl<'a> Checker<'a> {
             self.templates.depth += 1;
             let (pattern, scope) = self.choose_pattern(id, &key.1, span);
             let outer = self.enter(scope);
-            self.item(pattern.item);
+            self.item(&self.ast[pattern.written].item);
             self.leave(outer);
             self.templates.depth -= 1;
             if self.diagnostics.error_count() > mark.1 {
@@ -82,7 +82,9 @@ impl<'a> Checker<'a> {
         let mark = self.diagnostics.mark();
         self.templates.depth += 1;
         let (pattern, parameters) = self.choose_pattern(template, &arguments, span);
-        if let Some(written) = self.struct_in(pattern.item).filter(|_| self.records[id.0 as usize].is_only_declared()) {
+        if let Some(written) =
+            self.struct_in(&self.ast[pattern.written].item).filter(|_| self.records[id.0 as usize].is_only_declared())
+        {
             let scope = self.records[id.0 as usize].scope;
             (self.scopes[scope].parent, self.scopes[scope].is_instance) = (Some(parameters), true);
             self.define_struct(id, written);
@@ -97,12 +99,12 @@ impl<'a> Checker<'a> {
     }
 
     /// The most specialized definition that fits, and the scope that binds its parameters.
-    fn choose_pattern(&mut self, id: TemplateId, arguments: &[TemplateArgument], span: Span) -> (Pattern<'a>, ScopeId) {
-        let mut best: Option<(i64, Pattern<'a>, ScopeId)> = None;
+    fn choose_pattern(&mut self, id: TemplateId, arguments: &[TemplateArgument], span: Span) -> (Pattern, ScopeId) {
+        let mut best: Option<(i64, Pattern, ScopeId)> = None;
         for (pattern, path) in self.templates[id].specializations.clone() {
             let Some(scope) = self.match_arguments(id, pattern, path, arguments, span) else { continue };
             let written = self.last_segment(path).arguments.unwrap_or_default().of(&self.ast.template_arguments);
-            let rank = self.specificity(pattern.parameters, &mut written.iter().copied());
+            let rank = self.specificity(&self.ast[pattern.written].parameters, &mut written.iter().copied());
             if best.is_none_or(|(highest, ..)| rank > highest) {
                 best = Some((rank, pattern, scope));
             }
@@ -117,7 +119,7 @@ impl<'a> Checker<'a> {
     fn match_arguments(
         &mut self,
         id: TemplateId,
-        pattern: Pattern<'a>,
+        pattern: Pattern,
         path: Path,
         arguments: &[TemplateArgument],
         span: Span,
@@ -135,7 +137,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `template <typename T> struct Name<T, 3> { ... };`
-    pub(super) fn specialize(&mut self, pattern: Pattern<'a>, path: Path) {
+    pub(super) fn specialize(&mut self, pattern: Pattern, path: Path) {
         let entity = self.resolve_name(path, "template");
         match self.template_named(entity) {
             Some(id) => self.templates.all[id.0 as usize].specializations.push((pattern, path)),
@@ -145,7 +147,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `template <typename T> T Name<T>::member() { ... }`
-    pub(super) fn add_outside_member(&mut self, pattern: Pattern<'a>, mut path: Path) {
+    pub(super) fn add_outside_member(&mut self, pattern: Pattern, mut path: Path) {
         path.segments.len -= 1;
         let entity = self.resolve_name(path, "template");
         match self.template_named(entity) {
@@ -158,7 +160,7 @@ impl<'a> Checker<'a> {
     /// A scope inside the struct's `members` that binds the parameters of a member defined outside it.
     pub(super) fn outside_member_scope(
         &mut self,
-        pattern: Pattern<'a>,
+        pattern: Pattern,
         path: Path,
         arguments: &[TemplateArgument],
         members: ScopeId,
@@ -170,7 +172,7 @@ impl<'a> Checker<'a> {
 
     fn initialize_outside_statics(&mut self, id: TemplateId, arguments: &[TemplateArgument], members: ScopeId) {
         for pattern in self.templates[id].outside_members.clone() {
-            let ItemKind::Variables(ty, declarators) = &pattern.item.kind else { continue };
+            let ItemKind::Variables(ty, declarators) = &self.ast[pattern.written].item.kind else { continue };
             for declarator in declarators {
                 let Some(scope) =
                     declarator.path.and_then(|path| self.outside_member_scope(pattern, path, arguments, members))
