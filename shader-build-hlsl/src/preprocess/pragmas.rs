@@ -81,7 +81,10 @@ impl Preprocessor<'_> {
             ["warning", ref settings @ ..] => {
                 let mut level = None;
                 for word in settings {
-                    level = level_named(word).or(level);
+                    // DXC ignores this pragma, so shaders that ask FXC for errors must still compile.
+                    level = level_named(word)
+                        .map(|it| if it == WarningLevel::Deny { WarningLevel::Warn } else { it })
+                        .or(level);
                     let known = NUMBERED_WARNINGS.iter().find(|(number, _)| number == word);
                     if let (Some(level), Some(&(_, name))) = (level, known) {
                         self.diagnostics.add_pragma(span, WarningPragma::Set(name.to_owned(), level));

@@ -60,10 +60,10 @@ fn pragmas_silence_and_promote_warnings() {
     let [f, g, h] = ["f(", "g(", "h("].map(|name| TRUNCATION.replace("f(", name));
     let source = format!(
         "#pragma dxc diagnostic push\n#pragma dxc diagnostic ignored \"-Wconversion\"\n{f}\
-         #pragma dxc diagnostic pop\n{g}#pragma warning(error : 3206)\n{h}"
+         #pragma dxc diagnostic pop\n#pragma warning(error : 3206)\n{g}#pragma dxc diagnostic error \"-Wconversion\"\n{h}"
     );
     let found: Vec<_> = check(&source).iter().map(|it| (it.location.as_ref().unwrap().line, it.is_error())).collect();
-    assert_eq!(found, [(5, false), (7, true)]);
+    assert_eq!(found, [(6, false), (8, true)]);
 }
 
 #[test]

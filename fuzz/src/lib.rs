@@ -1,0 +1,30 @@
+//! What the targets for HLSL share.
+
+use std::path::Path;
+
+use shader_build_hlsl::source::{LoadError, Loader, SourceFile};
+
+/// The name of the file that is compiled.
+pub const MAIN: &str = "main.hlsl";
+
+/// An input as files. What follows a form feed is the text of every other `.hlsli` file.
+pub struct Files<'a>(pub &'a str);
+
+impl Loader for Files<'_> {
+    fn load(&self, path: &Path) -> Result<SourceFile, LoadError> {
+        let (main, header) = self.0.split_once('\x0c').unwrap_or((self.0, ""));
+        let text = match path.extension() {
+            _ if path == Path::new(MAIN) => main,
+            Some(extension) if extension == "hlsli" => header,
+            _ => return Err(LoadError::NotFound),
+        };
+        Ok(SourceFile { path: path.to_owned(), text: text.to_owned() })
+    }
+}
+
+/// Runs `work` on a stack as deep as the compiler asks for.
+pub fn with_deep_stack(work: impl FnOnce() + Send) {
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work).unwrap();
+    });
+}

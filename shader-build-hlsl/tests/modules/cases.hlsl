@@ -1,0 +1,101 @@
+//// a geometry shader
+// has: OutputTriangleStrip
+struct Vertex { float4 position : SV_Position; float clip : SV_ClipDistance; };
+struct Layered { Vertex vertex; uint layer : SV_RenderTargetArrayIndex; };
+[maxvertexcount(3)] [instance(2)]
+void main(triangle Vertex corners[3], uint layer : SV_GSInstanceID, inout TriangleStream<Layered> stream) {
+    for (int i = 0; i < 3; i++) { Layered layered = { corners[i], layer }; stream.Append(layered); }
+    stream.RestartStrip();
+}
+//// tessellation
+// has: TessLevelOuter
+struct Point { float3 position : POSITION; };
+struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; float bulge : BULGE; };
+Factors factors(InputPatch<Point, 3> points, OutputPatch<Point, 3> moved) {
+    Factors result = { points[0].position, 2, moved[1].position.x };
+    return result;
+}
+[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("factors")]
+Point hull(InputPatch<Point, 3> points, uint index : SV_OutputControlPointID) { return points[index]; }
+[domain("tri")]
+float4 domain(Factors patch, float3 at : SV_DomainLocation, const OutputPatch<Point, 3> points) : SV_Position {
+    return float4(points[0].position * at.x, patch.bulge);
+}
+//// mesh and amplification shaders
+// has: OpEmitMeshTasksEXT
+// has: PerPrimitiveEXT
+struct Payload { float heights[4]; };
+struct Vertex { float4 position : SV_Position; float2 uv : UV; };
+struct Face { bool culled : SV_CullPrimitive; uint material : MATERIAL; };
+groupshared Payload work;
+[numthreads(4, 1, 1)]
+void amplify(uint thread : SV_GroupIndex) { work.heights[thread] = thread; DispatchMesh(1, 1, 1, work); }
+[numthreads(3, 1, 1)] [outputtopology("triangle")]
+void mesh(uint thread : SV_GroupIndex, in payload Payload given, out vertices Vertex corners[3], out indices uint3 triangles[1], out primitives Face faces[1]) {
+    SetMeshOutputCounts(3, 1);
+    corners[thread].position = given.heights[thread];
+    corners[thread].uv.y = 1;
+    triangles[0] = uint3(0, 1, 2);
+    faces[0] = (Face)0;
+}
+//// the stages of ray tracing
+// has: OpTraceRayKHR
+// has: OpReportIntersectionKHR
+struct Payload { float3 color; };
+struct Hit { float2 at; };
+RaytracingAccelerationStructure scene;
+RWTexture2D<float4> picture;
+[shader("raygeneration")] void generate() {
+    RayDesc ray = { 0, 0, 0, 0, 0, 0, 1, 100 };
+    Payload carried = (Payload)0;
+    TraceRay(scene, RAY_FLAG_NONE, 0xff, 0, 1, 0, ray, carried);
+    CallShader(0, carried);
+    picture[DispatchRaysIndex().xy] = carried.color.xyzz;
+}
+[shader("intersection")] void intersect() { Hit hit = { ObjectRayOrigin().xy }; ReportHit(RayTCurrent(), 0, hit); }
+[shader("anyhit")] void any_hit(inout Payload carried, Hit hit) { if (hit.at.x > 1) IgnoreHit(); carried.color += 1; }
+[shader("closesthit")] void closest(inout Payload carried, Hit hit) { carried.color = mul(ObjectToWorld3x4(), hit.at.xyxy); }
+[shader("miss")] void miss(inout Payload carried) { carried.color = WorldRayDirection(); }
+[shader("callable")] void callable(inout Payload carried) { carried.color *= 2; }
+//// a ray query, a heap, and a buffer pointer
+// has: OpRayQueryProceedKHR
+// has: NonUniform
+struct Node { vk::BufferPointer<Node> next; float weight; };
+struct Push { vk::BufferPointer<Node> first; };
+[[vk::push_constant]] Push push;
+[[vk::constant_id(3)]] const float reach = 10;
+[numthreads(1, 1, 1)] void main(uint thread : SV_DispatchThreadID) {
+    RaytracingAccelerationStructure scene = ResourceDescriptorHeap[0];
+    RWStructuredBuffer<float> results = ResourceDescriptorHeap[NonUniformResourceIndex(thread)];
+    RayDesc ray = { 0, 0, 0, 0, 0, 0, 1, reach };
+    RayQuery<RAY_FLAG_FORCE_OPAQUE> query;
+    query.TraceRayInline(scene, 0, 0xff, ray);
+    while (query.Proceed()) {}
+    results[0] = query.CommittedRayT() * push.first.Get().next.Get().weight;
+}
+//// textures, counters and packed constants
+// has: OpImageDrefGather
+// has: Offset 36
+Texture2D<float> shadows[4];
+TextureCubeArray sky;
+Texture2DMS<float4> samples;
+Buffer<uint2> pairs;
+SamplerState linear_sampler;
+SamplerComparisonState comparer;
+AppendStructuredBuffer<float3> found;
+cbuffer Packed : register(b1, space2) { row_major float2x3 skew : packoffset(c0); uint light : packoffset(c2.y); };
+float exposure;
+float4 main(centroid float4 at : AT, nointerpolation uint index : INDEX, out float depth : SV_DepthGreaterEqual) : SV_Target {
+    uint width, height, levels;
+    shadows[light].GetDimensions(0, width, height, levels);
+    clip(at.x);
+    found.Append(mul(pairs[index], skew));
+    depth = shadows[1].mips[levels][at.xy] + ddx(at.y) * exposure;
+    return shadows[light].GatherCmp(comparer, at.xy, at.z, int2(1, 0)) + sky.SampleBias(linear_sampler, at, 1) + samples.Load(at.xy, 2);
+}
+//// refused: depends on the path taken
+Texture2D a, b;
+float4 main(float4 at : SV_Position) : SV_Target { Texture2D chosen = a; if (at.x > 1) chosen = b; return chosen[at.xy]; }
+//// refused: calls itself
+float again(float x) { return again(x); }
+float4 main() : SV_Target { return again(1); }

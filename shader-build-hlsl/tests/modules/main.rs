@@ -1,0 +1,6 @@
+//! Whole modules: that they are valid, and what they hold.
+
+mod cases;
+mod golden;
+#[path = "../support/mod.rs"]
+mod support;

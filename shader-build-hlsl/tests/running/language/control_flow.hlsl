@@ -1,0 +1,52 @@
+#include "check.hlsli"
+
+int falls_through(int selector) {
+    int sum = 0;
+    switch (selector) {
+        case 0: sum += 1;
+        default: sum += 10;
+        case 1: case 2: sum += 100; break;
+        case 3: return -1;
+    }
+    return sum;
+}
+
+int first_pair(int product) {
+    for (int a = 1; a < 10; a++) {
+        int b = 0;
+        while (true) {
+            switch (++b) {
+                case 2: continue;
+                case 10: break;
+                default: if (a * b == product) return a * 10 + b;
+            }
+            if (b == 10) break;
+        }
+    }
+    return 0;
+}
+
+MAIN {
+    CHECK(int4(falls_through(V(0)), falls_through(V(9)), falls_through(V(2)), falls_through(V(3))) == int4(111, 110, 100, -1));
+    CHECK(first_pair(V(14)) == 27 && first_pair(V(11)) == 0);
+
+    int a = V(1), b = V(2), rounds = 0;
+    do {
+        int kept = a;
+        a = b;
+        b = kept;
+        if (++rounds < 2) continue;
+        a += 10;
+    } while (rounds < V(3));
+    CHECK(a == 12 && b == 11);
+
+    int sum = 0;
+    [unroll] for (int i = 0; i < 8; i++) {
+        if (i == V(2)) continue;
+        if (i == V(5)) break;
+        sum += i;
+    }
+    CHECK(sum == 8);
+    [flatten] if (int doubled = sum * 2) sum = doubled; else sum = -1;
+    CHECK(sum == 16);
+}

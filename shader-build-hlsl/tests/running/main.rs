@@ -1,0 +1,6 @@
+//! Shaders that run on a device, and what they must compute.
+
+mod device;
+mod language;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,81 @@
+//! What the suites share: files in memory, and whole compilations of them.
+
+#![allow(dead_code, reason = "each suite uses a part")]
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use shader_build_hlsl::diagnostics::Message;
+use shader_build_hlsl::options::{Flavor, Options};
+use shader_build_hlsl::source::{LoadError, Loader, SourceFile};
+use shader_build_hlsl::{Compiler, EntryPoints, Job, Output};
+
+/// Files by name. The first is the main one.
+pub struct Files<'a>(pub &'a [(&'a str, &'a str)]);
+
+impl Loader for Files<'_> {
+    fn load(&self, path: &Path) -> Result<SourceFile, LoadError> {
+        let (_, text) = self.0.iter().find(|(name, _)| Path::new(name) == path).ok_or(LoadError::NotFound)?;
+        Ok(SourceFile { path: path.to_owned(), text: text.to_string() })
+    }
+}
+
+/// Runs `work` on a stack as deep as the compiler asks for.
+pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work);
+        thread.unwrap().join().unwrap()
+    })
+}
+
+pub fn render(messages: &[Message]) -> String {
+    messages.iter().map(|message| format!("{message}\n")).collect()
+}
+
+/// Compiles every entry point of the first file for Vulkan, and verifies the IR.
+pub fn compile(files: &[(&str, &str)], options: &Options) -> Output {
+    let mut options = options.clone();
+    options.codegen.verify = true;
+    let job = Job {
+        path: Path::new(files[0].0),
+        options: &options,
+        entry_points: &EntryPoints::Discover,
+        flavors: &[Flavor::Vulkan],
+        reflect: true,
+        print_ir: true,
+    };
+    with_deep_stack(|| Compiler::default().compile(&job, &Files(files)))
+}
+
+/// The module of each entry point. There is at least one, and `spirv-val` accepts them all.
+#[track_caller]
+pub fn valid_modules(files: &[(&str, &str)], options: &Options) -> Vec<Vec<u32>> {
+    let output = compile(files, options);
+    assert!(!output.failed() && !output.entry_points.is_empty(), "{}", render(&output.messages));
+    let modules: Vec<_> = output.entry_points.into_iter().map(|entry| entry.vulkan.unwrap()).collect();
+    for module in &modules {
+        spirv_tool(&["spirv-val", "--target-env", "vulkan1.3", "-"], module);
+    }
+    modules
+}
+
+pub fn disassemble(module: &[u32]) -> String {
+    spirv_tool(&["spirv-dis", "--no-header", "--no-indent", "-"], module)
+}
+
+#[track_caller]
+fn spirv_tool(command: &[&str], module: &[u32]) -> String {
+    let mut tool = Command::new(command[0])
+        .args(&command[1..])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .expect("these tests need SPIRV-Tools; run them with `scripts/test`");
+    let bytes: Vec<u8> = module.iter().flat_map(|word| word.to_le_bytes()).collect();
+    tool.stdin.take().unwrap().write_all(&bytes).unwrap();
+    let output = tool.wait_with_output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
