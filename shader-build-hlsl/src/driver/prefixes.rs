@@ -67,7 +67,12 @@ impl Prefixes {
     /// The family that shares the most tokens with the unit, and their number.
     fn family_of(&mut self, unit: &Unit, dialect: Dialect) -> (&mut Family, usize) {
         let shares = self.0.iter().map(|it| if it.dialect == dialect { it.shared_with(unit) } else { 0 });
-        let best = shares.zip(0..).max_by_key(|it| it.0).filter(|it| it.0 >= WORTHWHILE_TOKENS);
+        // A job that would undo most of a family's work starts its own.
+        let is_welcome = |&(shared, index): &(usize, usize)| {
+            let first = self.0[index].checkpoints.first().map_or(0, |it| it.parser.position());
+            shared >= WORTHWHILE_TOKENS.max(first / 2)
+        };
+        let best = shares.zip(0..).filter(is_welcome).max_by_key(|it| it.0);
         let (shared, index) = best.unwrap_or((0, self.0.len().min(MAX_FAMILIES - 1)));
         if index == self.0.len() {
             let (tokens, matrix_packing, ast, checkpoints) = Default::default();

@@ -11,6 +11,8 @@ pub use declaration::{Attribute, AttributeKind, Declaration, Modifiers, Primitiv
 pub use expr::{Argument, Expr, ExprKind, Heap, Swizzle};
 pub use stmt::{Case, Hint, Stmt, StmtKind};
 
+use std::sync::Arc;
+
 use crate::source::Symbol;
 use crate::types::{TypeId, Types};
 
@@ -123,7 +125,7 @@ pub struct Function {
     /// The enclosing namespaces and structs, outermost first.
     pub scope: Vec<Symbol>,
     /// The parameters, then every non-static local. A method's first parameter is `this`, with `Modifiers::THIS`.
-    pub locals: Vec<Declaration>,
+    pub locals: Arc<[Declaration]>,
     pub parameter_count: u32,
     /// `None` for a function that is only declared; calling it is an error unless it is a `vk::ext_instruction`.
     pub body: Option<StmtId>,

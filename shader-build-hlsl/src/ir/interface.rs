@@ -86,7 +86,7 @@ pub struct StageVariable {
     /// The struct parameter that holds it.
     pub group: Option<TypeId>,
     /// In capitals, without the index.
-    pub semantic: String,
+    pub semantic: std::rc::Rc<str>,
     pub semantic_index: u32,
     pub location: Option<u32>,
     pub blend_index: u32,

@@ -143,7 +143,7 @@ impl Lowerer<'_> {
         let (Some(body), true) = (function.body, self.builder.is_reachable()) else { return Held::Unset };
         self.require_inline_features(&function.declaration);
         let result = self.temporary(function.result());
-        for local in &function.locals {
+        for local in function.locals.iter() {
             self.temporary(local.ty);
         }
         self.variables.frames.push(Frame { function: id, call: self.builder.span, result });

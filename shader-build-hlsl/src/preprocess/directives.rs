@@ -16,7 +16,12 @@ impl Preprocessor<'_> {
     /// Carries out the directive at the reading position.
     pub(super) fn directive(&mut self) {
         let line = self.take_line();
-        let [_hash, keyword, operands @ ..] = line.as_slice() else { return };
+        self.carry_out(&line);
+        self.line = line;
+    }
+
+    fn carry_out(&mut self, line: &[Token]) {
+        let [_hash, keyword, operands @ ..] = line else { return };
         let span = keyword.span;
         match keyword.symbol {
             Symbol::DEFINE => self.define(span, operands),
@@ -60,7 +65,8 @@ impl Preprocessor<'_> {
         while !tokens[end].starts_line {
             end += 1;
         }
-        let mut line = Vec::with_capacity(end - start);
+        let mut line = std::mem::take(&mut self.line);
+        line.clear();
         append_with_origin(&mut line, &tokens[start..end], self.reading.origin);
         self.reading.at = end;
         self.reading.directive += 1;

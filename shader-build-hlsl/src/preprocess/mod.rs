@@ -75,7 +75,8 @@ pub fn preprocess(
     loader: &dyn Loader,
     diagnostics: &mut Diagnostics,
 ) -> Unit {
-    let predefined = Arc::new(File::new(predefined::source(options), &mut sources.interner));
+    sources.begin_job(path);
+    let predefined = sources.predefined(predefined::source(options));
     let mut map = SourceMap::default();
     map.files.push(predefined.clone());
     let kind = OriginKind::File { line_shift: 0, name: None };
@@ -90,6 +91,7 @@ pub fn preprocess(
         reading: Reading { file: predefined, file_index: 0, origin, at: 0, directive: 0, conditionals: 0 },
         includers: Vec::new(),
         pending: Vec::new(),
+        line: Vec::new(),
         conditionals: Vec::new(),
         macros: Vec::with_capacity(64),
         bodies: Vec::with_capacity(64),
@@ -132,6 +134,8 @@ struct Preprocessor<'a> {
     includers: Vec<Reading>,
     /// Tokens to read before the file's, the next one last.
     pending: Vec<Token>,
+    /// The buffer for a directive's tokens.
+    line: Vec<Token>,
     conditionals: Vec<Conditional>,
     /// For each name, its index in `macros` plus one.
     defined: SymbolTable,

@@ -149,7 +149,13 @@ impl Reflector<'_> {
             doc: self.text.doc(variable.span),
             group: group.map(|index| self.model.structs[index].name.clone()),
             blend_index: variable.blend_index,
-            ..model::StageVariable::new(name, variable.semantic.clone(), variable.semantic_index, variable.location, ty)
+            ..model::StageVariable::new(
+                name,
+                variable.semantic.to_string(),
+                variable.semantic_index,
+                variable.location,
+                ty,
+            )
         })
     }
 }

@@ -12,7 +12,7 @@ const MAX_FILE_SIZE: usize = 32 << 20;
 
 /// Hands source text to the compiler, which never touches the file system itself.
 pub trait Loader {
-    /// The decoded text at `path`. The compiler asks once for each path, until it is told to forget it.
+    /// The decoded text at `path`. The compiler keeps what it gets for a header, until it is told to forget it.
     fn load(&self, path: &Path) -> Result<SourceFile, LoadError>;
 
     /// A path that is equal for all the names of one file. Only `#pragma once` needs it.
@@ -118,6 +118,10 @@ pub struct Sources {
     /// The names of all jobs so far.
     pub interner: Interner,
     files: HashMap<OsString, Result<Arc<File>, LoadError>>,
+    /// The last few texts of predefined macros.
+    predefined: Vec<Arc<File>>,
+    /// The main file of the last job, unless it was known before that.
+    passing: Option<OsString>,
 }
 
 impl Sources {
@@ -129,6 +133,24 @@ impl Sources {
     /// Forgets every file.
     pub fn forget_all(&mut self) {
         self.files.clear();
+    }
+
+    pub(crate) fn predefined(&mut self, source: SourceFile) -> Arc<File> {
+        const KEPT: usize = 8;
+        if let Some(known) = self.predefined.iter().find(|known| known.text == source.text) {
+            return known.clone();
+        }
+        self.predefined.truncate(KEPT - 1);
+        self.predefined.insert(0, Arc::new(File::new(source, &mut self.interner)));
+        self.predefined[0].clone()
+    }
+
+    /// Forgets the last main file if this is another, so that memory does not grow with the number of shaders.
+    pub(crate) fn begin_job(&mut self, main: &Path) {
+        if self.passing.as_deref() != Some(main.as_os_str()) {
+            self.passing.take().and_then(|last| self.files.remove(&last));
+            self.passing = (!self.files.contains_key(main.as_os_str())).then(|| main.into());
+        }
     }
 
     pub(crate) fn open(&mut self, path: &Path, loader: &dyn Loader) -> Result<Arc<File>, LoadError> {

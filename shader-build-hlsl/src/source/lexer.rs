@@ -10,7 +10,12 @@ pub(crate) fn lex(text: &str, interner: &mut Interner) -> Vec<Token> {
     while at < bytes.len() {
         let start = at;
         let gap_end = match bytes[at] {
-            b' ' | b'\t' | 0x0b | 0x0c | 0x1a | 0 => at + 1,
+            b' ' | b'\t' | 0x0b | 0x0c | 0x1a | 0 => {
+                while at + 1 < bytes.len() && matches!(bytes[at + 1], b' ' | b'\t') {
+                    at += 1;
+                }
+                at + 1
+            }
             b'\n' | b'\r' => {
                 starts_line = true;
                 at + 1
@@ -105,6 +110,7 @@ fn scan_across_splices(text: &str, start: usize, stop: usize, interner: &mut Int
 }
 
 /// The token that starts at `start`, and where it ends.
+#[inline(always)]
 fn scan(text: &str, start: usize, interner: &mut Interner) -> (TokenKind, Symbol, usize) {
     let bytes = text.as_bytes();
     let (kind, end) = match bytes[start] {
@@ -121,11 +127,22 @@ fn scan(text: &str, start: usize, interner: &mut Interner) -> (TokenKind, Symbol
     (kind, interner.intern(&text[start..end]), end)
 }
 
+/// Whether each byte is an ASCII character of a word.
+static IN_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
+
+#[inline(always)]
 fn word_end(text: &str, mut at: usize) -> usize {
     let bytes = text.as_bytes();
     while at < bytes.len() {
         match bytes[at] {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' => at += 1,
+            byte if IN_WORD[byte as usize] => at += 1,
             0x80.. => match text[at..].chars().next() {
                 Some(letter) if letter.is_alphanumeric() => at += letter.len_utf8(),
                 _ => break,
@@ -177,6 +194,7 @@ fn quoted(text: &str, start: usize, interner: &mut Interner) -> (TokenKind, Symb
 }
 
 /// The longest punctuator that these bytes start with, and its length; zero if there is none.
+#[inline(always)]
 fn punctuator(first: u8, second: u8, third: u8) -> (Symbol, usize) {
     match (first, second, third) {
         (b'(', ..) => (Symbol::OPEN_PAREN, 1),

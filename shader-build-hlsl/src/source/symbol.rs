@@ -103,7 +103,7 @@ pub struct Interner {
 struct Entry {
     start: usize,
     length: u32,
-    hash: u32,
+    hash: u64,
 }
 
 impl Default for Interner {
@@ -151,20 +151,17 @@ impl Interner {
     }
 
     /// Finds the symbol, or else the free slot where it belongs.
-    fn probe(&self, text: &[u8], hash: u32) -> Result<Symbol, usize> {
+    #[inline(always)]
+    fn probe(&self, text: &[u8], hash: u64) -> Result<Symbol, usize> {
         let (slots, entries, stored) = (self.slots.as_slice(), self.entries.as_slice(), self.text.as_bytes());
         let mask = slots.len() - 1;
-        let mut slot = hash as usize & mask;
+        let mut slot = first_slot(hash, mask);
         while slots[slot] != 0 {
             let entry = &entries[slots[slot] as usize - 1];
-            if entry.hash == hash && entry.length as usize == text.len() {
-                let mut same = 0;
-                while same < text.len() && stored[entry.start + same] == text[same] {
-                    same += 1;
-                }
-                if same == text.len() {
-                    return Ok(Symbol(slots[slot] - 1));
-                }
+            // The hash of a short text is that text, and most words are short.
+            let is_alike = entry.hash == hash && entry.length as usize == text.len();
+            if is_alike && (text.len() <= 8 || stored[entry.start..][..text.len()] == *text) {
+                return Ok(Symbol(slots[slot] - 1));
             }
             slot = (slot + 1) & mask;
         }
@@ -175,7 +172,7 @@ impl Interner {
         self.slots = vec![0; self.slots.len() * 4];
         let mask = self.slots.len() - 1;
         for (number, entry) in self.entries.iter().enumerate() {
-            let mut slot = entry.hash as usize & mask;
+            let mut slot = first_slot(entry.hash, mask);
             while self.slots[slot] != 0 {
                 slot = (slot + 1) & mask;
             }
@@ -184,15 +181,27 @@ impl Interner {
     }
 }
 
-/// FNV-1a, with the high bits folded into the low ones that choose the slot.
-fn hash(bytes: &[u8]) -> u32 {
-    let mut hash = 0x811c_9dc5_u32;
-    let mut at = 0;
-    while at < bytes.len() {
-        hash = ((hash ^ bytes[at] as u32) as u64 * 0x0100_0193) as u32;
+const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// Different texts of one length have different hashes if they are at most eight bytes long.
+#[inline(always)]
+fn hash(bytes: &[u8]) -> u64 {
+    let (mut hash, mut rest) = (0u64, bytes);
+    while let [a, b, c, d, e, f, g, h, after @ ..] = rest {
+        hash = (hash.rotate_left(29) ^ u64::from_le_bytes([*a, *b, *c, *d, *e, *f, *g, *h])).wrapping_mul(MIX);
+        rest = after;
+    }
+    let (mut tail, mut at) = (0, 0);
+    while at < rest.len() {
+        tail = tail << 8 | rest[at] as u64;
         at += 1;
     }
-    hash ^ (hash >> 15)
+    hash ^ tail
+}
+
+#[inline(always)]
+fn first_slot(hash: u64, mask: usize) -> usize {
+    ((hash ^ hash >> 32).wrapping_mul(MIX) >> 32) as usize & mask
 }
 
 /// A number for every symbol, zero until it is set.

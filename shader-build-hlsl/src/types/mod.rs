@@ -56,7 +56,7 @@ pub struct Struct {
     pub scope: Vec<Symbol>,
     pub span: Span,
     /// Instance fields in order. Each base struct comes first, as one field with `is_base` set.
-    pub fields: Vec<Field>,
+    pub fields: std::sync::Arc<[Field]>,
     /// The union of the fields' traits, set by [`Types::define_struct`].
     traits: Traits,
 }
@@ -202,7 +202,7 @@ impl Types {
     /// Declares a struct, which has no fields until [`Types::define_struct`].
     pub fn declare_struct(&mut self, name: Symbol, scope: Vec<Symbol>, span: Span) -> (StructId, TypeId) {
         let id = StructId(self.structs.len() as u32);
-        self.structs.push(Struct { name, scope, span, fields: Vec::new(), traits: Traits::default() });
+        self.structs.push(Struct { name, scope, span, fields: Default::default(), traits: Traits::default() });
         (id, self.intern(Type::Struct(id)))
     }
 
@@ -220,7 +220,7 @@ impl Types {
             all.leaves = all.leaves.saturating_add(traits.leaves);
         }
         let definition = &mut self.structs[id.0 as usize];
-        (definition.fields, definition.traits) = (fields, all);
+        (definition.fields, definition.traits) = (fields.into(), all);
     }
 
     pub fn add_enum(&mut self, definition: Enum) -> (EnumId, TypeId) {

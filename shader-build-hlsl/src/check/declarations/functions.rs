@@ -1,5 +1,7 @@
 //! Functions and methods: their signatures, redeclarations and bodies.
 
+use std::sync::Arc;
+
 use shader_build_reflect::Stage;
 
 use super::attributes::{Extras, Target};
@@ -224,7 +226,7 @@ impl<'a> Checker<'a> {
             declaration,
             scope: self.scopes.path(scope),
             parameter_count: locals.len() as u32,
-            locals,
+            locals: locals.into(),
             body: None,
             is_member_or_instance: owner.is_some(),
         });
@@ -267,8 +269,10 @@ impl<'a> Checker<'a> {
             known.attributes.append(&mut given.attributes);
         };
         merge(&mut function.declaration, signature.declaration);
-        for (known, given) in
-            function.locals.iter_mut().skip(usize::from(info.receiver.is_some())).zip(signature.locals)
+        for (known, given) in Arc::make_mut(&mut function.locals)
+            .iter_mut()
+            .skip(usize::from(info.receiver.is_some()))
+            .zip(signature.locals)
         {
             merge(known, given);
         }
@@ -297,7 +301,7 @@ impl<'a> Checker<'a> {
         }
         let (checked, is_whole) = self.function_body(body);
         (self.open_block, self.open_structs) = (block, open_structs);
-        self.program[id].locals = self.leave(outer).locals;
+        self.program[id].locals = self.leave(outer).locals.into();
         self.program[id].body = Some(checked);
         if is_whole && errors == self.diagnostics.error_count() {
             self.check_flow(id, checked);

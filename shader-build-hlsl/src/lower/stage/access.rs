@@ -114,7 +114,7 @@ impl Lowerer<'_> {
             return self.builder.observe(Op::IsHelperInvocationEXT, Ty::BOOL, &[]);
         }
         let mut lanes = Vec::new();
-        for &variable in &leaf.variables {
+        for &variable in leaf.variables.iter() {
             let stored = if leaf.variables.len() > 1 { self.builder.variable_mut(variable).ty } else { leaf.stored };
             let address = self.stage_address(variable, vertex, None, stored);
             let loaded = self.builder.observe(Op::Load, stored, &[address]);
@@ -188,7 +188,7 @@ impl Lowerer<'_> {
             return;
         }
         let mut lanes = lanes.into_iter();
-        for &variable in &leaf.variables {
+        for &variable in leaf.variables.iter() {
             let stored = if leaf.variables.len() > 1 { self.builder.variable_mut(variable).ty } else { leaf.stored };
             let (address, part) =
                 (self.stage_address(variable, vertex, None, stored), self.take_lanes(&mut lanes, stored));

@@ -52,7 +52,7 @@ impl Lowerer<'_> {
             is_flat && group.is_some() && leaf.public.group == group && leaf.class() == StorageClass::Input
         };
         let fellows: Vec<_> =
-            leaves.iter().filter(is_fellow).flat_map(|leaf| leaf.variables.clone()).chain([variable]).collect();
+            leaves.iter().filter(is_fellow).flat_map(|leaf| leaf.variables.to_vec()).chain([variable]).collect();
         fellows.into_iter().for_each(|fellow| self.make_per_vertex(fellow));
         let mut operands = vec![variable, vertex];
         operands.extend_from_slice(self.builder.module.operands_of(address).get(1..).unwrap_or_default());

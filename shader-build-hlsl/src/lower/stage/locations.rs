@@ -47,7 +47,7 @@ impl Lowerer<'_> {
         for index in 0..self.interface.leaves.len() {
             let leaf = self.interface.leaves[index].clone();
             self.builder.span = leaf.declaration.span;
-            self.interface.leaves[index].variables = self.variables_for(&leaf);
+            self.interface.leaves[index].variables = self.variables_for(&leaf).into();
             let entry = self.entry();
             if leaf.class() == StorageClass::Input { &mut entry.inputs } else { &mut entry.outputs }.push(leaf.public);
         }
@@ -117,7 +117,7 @@ impl Lowerer<'_> {
         for index in order {
             let (count, leaf) =
                 (self.location_count(self.interface.leaves[index].stored), &mut self.interface.leaves[index].public);
-            let start = *leaf.location.get_or_insert(if leaf.semantic == semantics::TARGET {
+            let start = *leaf.location.get_or_insert(if *leaf.semantic == *semantics::TARGET {
                 leaf.semantic_index
             } else {
                 next

@@ -9,6 +9,8 @@ mod preserved;
 mod semantics;
 mod signature;
 
+use std::rc::Rc;
+
 use spirv::{BuiltIn, StorageClass};
 
 use crate::hir::Declaration;
@@ -34,7 +36,7 @@ enum Node {
 #[derive(Clone, Debug)]
 struct Leaf {
     public: StageVariable,
-    declaration: Declaration,
+    declaration: Rc<Declaration>,
     /// The semantic as written, by which DXC sorts.
     spelled: Symbol,
     point: Points,
@@ -42,7 +44,7 @@ struct Leaf {
     /// The length of the array over vertices, if there is one.
     vertices: Option<u32>,
     /// One variable or, for naga, one for each vector of an array or a matrix.
-    variables: Vec<Value>,
+    variables: Rc<[Value]>,
     /// The type of a variable, for one vertex.
     stored: Ty,
     /// Where its scalars begin in a variable that it shares.

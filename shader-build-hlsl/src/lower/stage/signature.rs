@@ -1,5 +1,7 @@
 //! Flattens parameters into the values that have semantics.
 
+use std::rc::Rc;
+
 use spirv::BuiltIn;
 
 use super::semantics::{self, Kind, Meaning, Points};
@@ -32,7 +34,7 @@ struct Context {
 struct Inherited {
     spelled: Symbol,
     span: Span,
-    name: String,
+    name: Rc<str>,
     next: u32,
 }
 
@@ -76,7 +78,7 @@ impl Lowerer<'_> {
         let types = &self.program.types;
         let mut own = declaration.semantic.filter(|_| inherited.is_none()).map(|semantic| {
             let (name, next) = semantics::split(self.names.text(semantic.text));
-            Inherited { spelled: semantic.text, span: semantic.span, name, next }
+            Inherited { spelled: semantic.text, span: semantic.span, name: name.into(), next }
         });
         let semantic = if own.is_some() { &mut own } else { inherited };
         context.modifiers = context.modifiers.with(Modifiers(declaration.modifiers.0 & INTERPOLATION.0));
@@ -156,15 +158,15 @@ impl Lowerer<'_> {
                 blend_index: blend_index.unwrap_or(0),
                 ty,
             },
-            declaration: Declaration {
+            declaration: Rc::new(Declaration {
                 modifiers: declaration.modifiers.with(context.modifiers),
                 ..declaration.clone()
-            },
+            }),
             spelled: semantic.spelled,
             point: context.point,
             built_in,
             vertices: context.vertices,
-            variables: Vec::new(),
+            variables: Rc::default(),
             stored: Ty::NONE,
             first: 0,
         });
