@@ -23,7 +23,8 @@ fn name_of(dependency: &str) -> &str {
 pub fn cold_builds() -> Result<()> {
     measure::table("Cold build of a package with one shader", &["Built with", "CPU s", "s"]);
     let row = |name: &str, project: Project| -> Result<()> {
-        let cost = project.cargo("build")?;
+        // Cargo keeps no incremental state for a crate from a registry, where users get ours.
+        let cost = project.cargo("build --config build.incremental=false")?;
         println!("| {name} | {:.1} | {:.1} |", cost.cpu, cost.seconds);
         Ok(())
     };

@@ -110,7 +110,9 @@ impl<'a> Finder<'a> {
 
     fn discovered_stage(&self, function: &Function, is_called: bool) -> Option<Stage> {
         if let Some(stage) = self.attribute_stage(function) {
-            return Some(stage);
+            // DXC ignores a stray `[numthreads]` on a helper.
+            let is_helper = is_called && stated_stage(function).is_none() && self.signature(function).incomplete;
+            return Some(stage).filter(|_| !is_helper);
         }
         let words = words(self.names.text(function.declaration.name));
         let (hint, says_main) = (hinted_stage(&words), words.iter().any(|word| word.ends_with("main")));

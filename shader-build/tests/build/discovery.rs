@@ -70,7 +70,8 @@ fn semantics_tell_entry_points_from_helpers() {
         float brightness(Out o) { return o.p.x; }
         Out shadow(In input) { return project(input); }
         float4 tint(Out o) : SV_Target { return 1; }
-        [numthreads(8, 8, 1)] void clear() {}
+        [numthreads(8, 8, 1)] bool stray(float x) { return x > 0; }
+        [numthreads(8, 8, 1)] void clear() { stray(1); }
         [maxvertexcount(1)] void pass_on(point Out o[1], inout PointStream<Out> s) { s.Append(o[0]); }";
     let expected = [("shadow", Vertex), ("tint", Pixel), ("clear", Compute), ("pass_on", Geometry)];
     assert_entry_points("a.hlsl", source, &expected);
