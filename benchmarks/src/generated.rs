@@ -25,33 +25,38 @@ pub fn ours(name: &str, features: &[&str]) -> String {
     format!("{name} = {{ path = {:?}, features = {features:?} }}\n", checkout().join(name))
 }
 
-/// A package in a temporary folder, with a target folder of its own and Cargo's default profile.
-pub struct Project(tempfile::TempDir);
+/// A package under `target/benchmarks`, with Cargo's default profile. It stays there, for a profiler.
+pub struct Project {
+    pub name: String,
+    /// Cargo's target folder. Packages share one, so a second run builds no dependency again.
+    pub target: PathBuf,
+}
 
 impl Project {
-    pub fn new(dependencies: &str, build_dependencies: &str, build_script: Option<&str>) -> Result<Project> {
-        let project = Project(tempfile::tempdir()?);
-        let head = "[package]\nname = 'app'\nversion = '0.1.0'\nedition = '2024'";
+    pub fn new(name: &str, dependencies: &str, build_dependencies: &str, build_script: &str) -> Result<Project> {
+        let project = Project { name: name.to_owned(), target: checkout().join("target/benchmarks/target") };
+        _ = std::fs::remove_dir_all(project.path(""));
+        let head = format!("[workspace]\n[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2024'");
         project.write(
             "Cargo.toml",
             &format!("{head}\n[dependencies]\n{dependencies}\n[build-dependencies]\n{build_dependencies}"),
         )?;
         project.write("src/main.rs", "fn main() {}")?;
-        build_script.map_or(Ok(()), |script| project.write("build.rs", script))?;
+        project.write("build.rs", build_script)?;
         project.cargo("fetch")?;
         Ok(project)
     }
 
     /// A package that builds with shader-build.
-    pub fn ours(dependencies: &str, build_features: &[&str]) -> Result<Project> {
+    pub fn ours(name: &str, dependencies: &str, build_features: &[&str]) -> Result<Project> {
         let script = "fn main() { shader_build::build(); }";
-        let project = Project::new(dependencies, &ours("shader-build", build_features), Some(script))?;
+        let project = Project::new(name, dependencies, &ours("shader-build", build_features), script)?;
         project.write("shaders/lighting.hlsli", HLSL_HEADER)?;
         Ok(project)
     }
 
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
-        self.0.path().join(path)
+        checkout().join("target/benchmarks").join(&self.name).join(path)
     }
 
     pub fn write(&self, path: &str, text: &str) -> Result<()> {
@@ -60,8 +65,6 @@ impl Project {
 
     pub fn cargo(&self, line: &str) -> Result<Cost> {
         let mut cargo = Command::new(env!("CARGO"));
-        measure::run(
-            cargo.args(line.split(' ')).current_dir(self.path("")).env("CARGO_TARGET_DIR", self.path("target")),
-        )
+        measure::run(cargo.args(line.split(' ')).current_dir(self.path("")).env("CARGO_TARGET_DIR", &self.target))
     }
 }

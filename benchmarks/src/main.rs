@@ -36,8 +36,12 @@ enum Benchmark {
     Compiling,
     /// The compiler on generated shaders of two sizes
     Scaling,
-    /// A package of 1,000 shaders, 10,000 permutations, and hot reload
+    /// The build, the macros' generator and the import of `.spv` files on those shaders, at opt-level 0
+    Tools,
+    /// A package of 1,000 shaders, and 10,000 permutations
     Workflow,
+    /// Hot reload of one shader and of a hundred
+    Reload,
     /// The cold build of a package with one shader
     Cold,
     /// Edits in a package of 100 shaders
@@ -53,8 +57,10 @@ fn main() -> Result<()> {
         match benchmark {
             _ if !arguments.only.is_empty() && !arguments.only.contains(benchmark) => {}
             Benchmark::Compiling => compiling::run(&arguments.shaders, &arguments.peer, arguments.chart.as_deref())?,
-            Benchmark::Scaling => scaling::run()?,
+            Benchmark::Scaling => scaling::compiler()?,
+            Benchmark::Tools => scaling::tools()?,
             Benchmark::Workflow => workflow::run()?,
+            Benchmark::Reload => workflow::reload()?,
             Benchmark::Cold => projects::cold_builds()?,
             Benchmark::Edits => projects::edits()?,
         }

@@ -23,18 +23,19 @@ fn name_of(dependency: &str) -> &str {
 pub fn cold_builds() -> Result<()> {
     measure::table("Cold build of a package with one shader", &["Built with", "CPU s", "s"]);
     let row = |name: &str, project: Project| -> Result<()> {
+        let project = Project { target: project.path("target"), ..project };
         // Cargo keeps no incremental state for a crate from a registry, where users get ours.
         let cost = project.cargo("build --config build.incremental=false")?;
         println!("| {name} | {:.1} | {:.1} |", cost.cpu, cost.seconds);
         Ok(())
     };
     for (dependency, script) in WGSL_PEERS.into_iter().chain([("glslang = '0.9'", "fn main() {}")]) {
-        let project = Project::new("", dependency, Some(script))?;
+        let project = Project::new("cold", "", dependency, script)?;
         project.write("shaders/a.wgsl", &wgsl(0))?;
         row(name_of(dependency), project)?;
     }
     for (name, features) in [("shader-build", &[][..]), ("shader-build with its `wgpu` feature", &["wgpu"])] {
-        let project = Project::ours(&ours("shader-build-runtime", &[]), features)?;
+        let project = Project::ours("cold", &ours("shader-build-runtime", &[]), features)?;
         project.write("shaders/a.hlsl", &hlsl(0))?;
         project.write("src/main.rs", "shader_build_runtime::include_shader!(\"a.hlsl\");\nfn main() {}")?;
         row(name, project)?;
@@ -47,27 +48,32 @@ pub fn edits() -> Result<()> {
     for (dependency, script) in WGSL_PEERS {
         let needed = "wgpu = { version = '30', default-features = false, features = ['wgsl'] }\n\
                       bytemuck = { version = '1', features = ['derive'] }";
-        let project = Project::new(needed, dependency, Some(script))?;
+        let project = Project::new(&format!("edits-{}", name_of(dependency)), needed, dependency, script)?;
         let bindings = "mod bindings { include!(concat!(env!(\"OUT_DIR\"), \"/bindings.rs\")); }";
         time_edits(name_of(dependency), &project, bindings, Some(("wgsl", wgsl)))?;
     }
 
     let runtime = ours("shader-build-runtime", &["wgpu"]);
-    let project = Project::ours(&runtime, &[])?;
-    let includes =
-        (0..SHADERS).map(|at| format!("shader_build_runtime::include_shader!(\"s{at}.hlsl\" as pub s{at});\n"));
-    let with_macros: String = includes.collect();
-    time_edits("shader-build", &project, &with_macros, Some(("hlsl", hlsl)))?;
+    let project = Project::ours("edits-tree", &runtime, &[])?;
+    let tree = "shader_build_runtime::include_shaders!();";
+    time_edits("shader-build, `include_shaders!`", &project, tree, Some(("hlsl", hlsl)))?;
+
+    let project = Project::ours("edits-each", &runtime, &[])?;
+    let each: String =
+        (0..SHADERS).map(|at| format!("shader_build_runtime::include_shader!(\"s{at}.hlsl\");\n")).collect();
+    time_edits("shader-build, 100 `include_shader!`", &project, &each, Some(("hlsl", hlsl)))?;
 
     // The same Rust with no macro and no build script shows what those add.
-    let (program, mut expanded) = (measure::program(true)?, String::new());
+    let (program, mut expanded) = (measure::program(false)?, String::new());
     for at in 0..SHADERS {
         let mut expand = Command::new(&program);
         expanded +=
             &measure::run(expand.args(["expand", &format!("s{at}.hlsl")]).current_dir(project.path("")))?.printed;
     }
-    std::fs::remove_file(project.path("build.rs"))?;
-    time_edits("the expanded code, no script", &project, &expanded, None)
+    let plain = Project::new("edits-expanded", &runtime, "", "")?;
+    std::fs::remove_file(plain.path("build.rs"))?;
+    plain.write("src/shaders.rs", &expanded)?;
+    time_edits("their expansion, with no script", &plain, "include!(\"shaders.rs\");", None)
 }
 
 /// The ending of a language's files, and the source for a seed.

@@ -10,11 +10,7 @@ use crate::measure::{self, Cost, best_of, pinned};
 const SHADERS: usize = 1000;
 
 pub fn run() -> Result<()> {
-    let project = Project::ours(&(ours("shader-build-runtime", &[]) + &ours("shader-build-reload", &[])), &[])?;
-    project.write("shaders/a.hlsl", &hlsl(0))?;
-    project.write("src/main.rs", include_str!("../programs/reload.rs"))?;
-    let reload = project.cargo("run --quiet")?.printed;
-    fs::remove_file(project.path("shaders/a.hlsl"))?;
+    let project = Project::ours("workflow", &ours("shader-build-runtime", &[]), &[])?;
     let script = Script::of(&project)?;
 
     measure::table("The build script, under Cargo's default profile", &["Work", "ms", "CPU ms", "Peak MB", "It says"]);
@@ -46,9 +42,19 @@ pub fn run() -> Result<()> {
             .write("shaders/a.hlsl", &(pragmas + &hlsl(0).replace("(0.5)", &format!("({})", digits.join(" + ")))))?;
         row(&format!("{} distinct permutations", 10usize.pow(axes)), script.run_afresh(2)?);
     }
+    Ok(())
+}
 
-    measure::table("Hot reload, from saving to new code, in a debug build", &["Median ms", "Slowest ms"]);
-    print!("{reload}");
+pub fn reload() -> Result<()> {
+    const IN_USE: usize = 100;
+    let dependencies = ours("shader-build-runtime", &["wgpu"]) + &ours("shader-build-reload", &["wgpu"]);
+    let project = Project::ours("reload", &dependencies, &[])?;
+    (0..IN_USE).try_for_each(|at| project.write(&format!("shaders/s{at}.hlsl"), &hlsl(at)))?;
+    let names: Vec<String> = (0..IN_USE).map(|at| format!("s{at}")).collect();
+    project.write("src/main.rs", &include_str!("../programs/reload.rs").replace("SHADERS", &names.join(", ")))?;
+    let title = "Hot reload with 100 shaders in use, from saving to new code, in a debug build";
+    measure::table(title, &["Edited", "Median ms", "Slowest ms"]);
+    print!("{}", project.cargo("run --quiet")?.printed);
     Ok(())
 }
 
@@ -60,10 +66,11 @@ struct Script<'a> {
 
 impl Script<'_> {
     fn of(project: &Project) -> Result<Script<'_>> {
-        let folders = fs::read_dir(project.path("target/debug/build"))?.flatten();
-        let own = folders.filter(|folder| folder.file_name().to_string_lossy().starts_with("app-"));
-        let program = own.map(|folder| folder.path().join("build-script-build")).find(|program| program.exists());
-        Ok(Script { project, program: program.ok_or("the build script is not where Cargo used to put it")? })
+        let messages = project.cargo("build --quiet --message-format=json")?.printed;
+        let is_script =
+            |text: &&str| text.contains(&format!("/{}-", project.name)) && text.ends_with("/build-script-build");
+        let program = messages.split('"').find(is_script).ok_or("Cargo named no build script")?;
+        Ok(Script { project, program: program.into() })
     }
 
     fn run(&self, cores: usize) -> Result<Cost> {
