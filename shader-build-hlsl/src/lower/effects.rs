@@ -37,6 +37,8 @@ pub struct FunctionEffects {
     /// Whether it or a callee may change anything but its own locals.
     has_effects: bool,
     pub returns: u32,
+    /// How many loops without `[unroll]` it has, and calls that reach one.
+    plain_loops: u32,
 }
 
 #[derive(Debug, Default)]
@@ -45,6 +47,8 @@ pub struct LoopEffects {
     pub writes: Vec<(Root, Fields)>,
     pub breaks: bool,
     pub continues: bool,
+    /// Whether a loop without `[unroll]` runs inside it.
+    pub holds_plain_loop: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -106,6 +110,7 @@ impl Effects {
             globals: Vec::new(),
             has_effects: false,
             returns: 0,
+            plain_loops: 0,
         };
         self.functions[id.0 as usize].as_ref().unwrap_or(&UNREACHED)
     }
@@ -222,7 +227,8 @@ impl Walk<'_> {
                 self.stmt(then);
                 otherwise.into_iter().for_each(|arm| self.stmt(arm));
             }
-            StmtKind::Loop { condition, step, body, .. } => {
+            StmtKind::Loop { condition, step, body, hint, .. } => {
+ let plain_loops = self.body.effects.plain_loops;
                 let (start, outer) = (self.body.writes.len(), (self.body.breaks, self.body.continues));
                 let declared = self.body.declared.len();
                 (self.body.breaks, self.body.continues) = (false, false);
@@ -231,9 +237,10 @@ impl Walk<'_> {
                 let (mut writes, declared) = (merged(&self.body.writes[start..]), &mut self.body.declared[declared..]);
                 declared.sort_unstable();
                 writes.retain(|write| declared.binary_search(&write.0).is_err());
-                self.effects
-                    .loops
-                    .insert(id, LoopEffects { writes, breaks: self.body.breaks, continues: self.body.continues });
+                let Body { breaks, continues, ref mut effects, .. } = self.body;
+                let holds_plain_loop = effects.plain_loops > plain_loops;
+                effects.plain_loops += u32::from(hint != crate::hir::Hint::Unroll);
+                self.effects.loops.insert(id, LoopEffects { writes, breaks, continues, holds_plain_loop });
                 (self.body.breaks, self.body.continues) = outer;
             }
             StmtKind::Switch { selector, cases, .. } => {
@@ -319,6 +326,7 @@ impl Walk<'_> {
         }
         let callee = self.effects.function(function);
         self.body.effects.has_effects |= callee.has_effects;
+ self.body.effects.plain_loops += callee.plain_loops.min(1);
         self.body.writes.extend_from_slice(&callee.globals);
     }
 

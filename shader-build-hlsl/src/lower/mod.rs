@@ -54,6 +54,7 @@ pub fn lower(
 ) -> ir::Module {
     let errors = diagnostics.error_count();
     let effects = effects::Effects::of(program, names, entries, diagnostics);
+    let mut unrolling = flow::Unrolling::Sparing;
     loop {
         let mark = diagnostics.mark();
         let mut builder = Builder::new(flavor == Flavor::Wgpu);
@@ -82,6 +83,7 @@ pub fn lower(
             precise: Vec::new(),
             reported: Vec::new(),
             warned: Vec::new(),
+            unrolling,
             steps: 0,
             depth: 0,
         };
@@ -89,12 +91,15 @@ pub fn lower(
             lowerer.entry_point(entry);
         }
         lowerer.declare_unused_resources();
-        let Lowerer { builder: Builder { mut module, .. }, precise, .. } = lowerer;
+        let Lowerer { builder: Builder { mut module, .. }, precise, unrolling: outcome, .. } = lowerer;
         if diagnostics.error_count() == errors {
             passes::run(&mut module, precise, options, diagnostics);
         }
         // The type of an image may depend on how it is used, which only the finished code can tell.
-        if !resources.adopt_usage(&module, options.guess_image_formats) {
+        let is_retyped = resources.adopt_usage(&module, options.guess_image_formats);
+        if outcome == flow::Unrolling::Spared && diagnostics.error_count() > errors {
+            unrolling = flow::Unrolling::Always;
+        } else if !is_retyped {
             return module;
         }
         diagnostics.rewind(mark);
@@ -125,6 +130,7 @@ pub struct Lowerer<'a> {
     /// Inlining meets the same fault again and again.
     reported: Vec<Span>,
     warned: Vec<Span>,
+    unrolling: flow::Unrolling,
     steps: u32,
     depth: u32,
 }

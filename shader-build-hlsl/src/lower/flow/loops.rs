@@ -13,6 +13,16 @@ use crate::types::{Type, TypeId};
 /// The most rounds that `[unroll]` writes out. Any further ones stay a loop.
 const UNROLL_LIMIT: u32 = 1024;
 
+/// An `[unroll]` loop around a plain loop is left to the driver, as DXC leaves it, since its copies would be large.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unrolling {
+    Sparing,
+    /// There was such a loop.
+    Spared,
+    /// That gave an error, perhaps because something must be a constant.
+    Always,
+}
+
 #[derive(Clone, Copy)]
 pub struct Loop<'a> {
     pub condition: Option<ExprId>,
@@ -28,6 +38,9 @@ impl Lowerer<'_> {
         let outer = self.flow.targets;
         let varies = looping.condition.is_some_and(|it| !matches!(self.program[it].kind, ExprKind::Constant(1)));
         if looping.hint != Hint::Unroll || !varies {
+            self.kept_loop(looping);
+        } else if looping.effects.holds_plain_loop && self.unrolling != Unrolling::Always {
+            self.unrolling = Unrolling::Spared;
             self.kept_loop(looping);
         } else if looping.effects.breaks {
             self.block(&mut |this, exit| {

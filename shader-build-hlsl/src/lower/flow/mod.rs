@@ -4,6 +4,8 @@ mod loops;
 mod merge;
 mod statements;
 
+pub use loops::Unrolling;
+
 use super::variables::SlotId;
 use super::{Held, Lowerer};
 use crate::hir::Hint;
