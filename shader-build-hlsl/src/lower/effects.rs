@@ -228,7 +228,7 @@ impl Walk<'_> {
                 otherwise.into_iter().for_each(|arm| self.stmt(arm));
             }
             StmtKind::Loop { condition, step, body, hint, .. } => {
- let plain_loops = self.body.effects.plain_loops;
+                let plain_loops = self.body.effects.plain_loops;
                 let (start, outer) = (self.body.writes.len(), (self.body.breaks, self.body.continues));
                 let declared = self.body.declared.len();
                 (self.body.breaks, self.body.continues) = (false, false);
@@ -326,7 +326,7 @@ impl Walk<'_> {
         }
         let callee = self.effects.function(function);
         self.body.effects.has_effects |= callee.has_effects;
- self.body.effects.plain_loops += callee.plain_loops.min(1);
+        self.body.effects.plain_loops += callee.plain_loops.min(1);
         self.body.writes.extend_from_slice(&callee.globals);
     }
 
