@@ -2,6 +2,10 @@
 //!
 //! A [`Compiler`] runs [`Job`]s. It touches no file itself: a [`source::Loader`] hands it text.
 
+// The helpers that unit tests share with the suites in `tests/` know the crate by its name.
+#[cfg(test)]
+extern crate self as shader_build_hlsl;
+
 pub mod diagnostics;
 pub mod options;
 pub mod preprocess;

@@ -66,11 +66,7 @@ impl Checker<'_> {
             if let Some((_, ours)) = FOREIGN_NAMES.iter().find(|(foreign, _)| *foreign == text) {
                 return Some(format!("HLSL calls it `{ours}`"));
             }
-            if text.starts_with("tex") && ["1D", "2D", "3D", "CUBE"].iter().any(|axes| text[3..].starts_with(axes)) {
-                return Some(
-                    "Direct3D 9's sampling functions are gone; write `texture.Sample(sampler, position)`".into(),
-                );
-            }
+
             if self.is_declared_later(name) {
                 return Some("it is declared further down; move that before this use, or add a prototype".into());
             }

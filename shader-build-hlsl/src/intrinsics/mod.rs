@@ -8,6 +8,8 @@ mod pattern;
 mod row;
 mod signature;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 pub use row::Row;
 pub use tables::texels::{read_texel, write_texel};
@@ -41,9 +43,11 @@ impl Scope {
             wave::ROWS,
             rays::FUNCTIONS,
             debugging::ROWS,
+            unavailable::FUNCTIONS,
         ];
         static VK: &[&[Row]] = &[vk::ROWS];
-        static METHODS: &[&[Row]] = &[sampling::ROWS, buffers::ROWS, texels::ROWS, atomics::METHODS, rays::METHODS];
+        static METHODS: &[&[Row]] =
+            &[sampling::ROWS, buffers::ROWS, texels::ROWS, atomics::METHODS, rays::METHODS, unavailable::METHODS];
         match self {
             Scope::Global => GLOBAL,
             Scope::Vk => VK,

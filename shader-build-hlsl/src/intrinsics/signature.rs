@@ -71,7 +71,7 @@ impl Row {
         (least, self.parameters_for(receiver).count())
     }
 
-    fn parameters_for(&self, receiver: Option<Object>) -> impl Iterator<Item = &Parameter> {
+    pub(super) fn parameters_for(&self, receiver: Option<Object>) -> impl Iterator<Item = &Parameter> {
         self.parameters.iter().filter(move |parameter| parameter.pattern.applies_to(receiver))
     }
 
@@ -109,9 +109,9 @@ impl Row {
     }
 }
 
-struct Context {
-    generic: (Scalar, Shape),
-    receiver: Option<Object>,
+pub(super) struct Context {
+    pub generic: (Scalar, Shape),
+    pub receiver: Option<Object>,
 }
 
 impl Context {
@@ -122,7 +122,7 @@ impl Context {
         }
     }
 
-    fn resolve(&self, pattern: Pattern, argument: TypeId, types: &mut Types) -> Option<TypeId> {
+    pub fn resolve(&self, pattern: Pattern, argument: TypeId, types: &mut Types) -> Option<TypeId> {
         let (scalar, shape) = self.generic;
         let vector = |scalar, length| TypeId::numeric(scalar, Shape::of_length(length));
         let object =

@@ -239,6 +239,15 @@ impl Lowerer<'_> {
         self.optional(call, index).unwrap_or_else(|| self.builder.uint(0))
     }
 
+    /// An argument that must be a constant, or `default` if the call has none.
+    pub fn constant_argument(&mut self, call: &Invocation, index: usize, default: u32) -> u32 {
+        let Some(value) = self.optional(call, index) else { return default };
+        self.builder.as_constant(value).map(|constant| constant as u32).unwrap_or_else(|| {
+            self.error(format!("argument {} must be a constant", index + 1));
+            default
+        })
+    }
+
     /// Sets an `out` argument, if the call has it, to a number of any scalar type.
     pub fn give(&mut self, call: &Invocation, index: usize, value: Value) {
         if let Some(operand) = call.get(index) {

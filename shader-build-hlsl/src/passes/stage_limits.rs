@@ -52,6 +52,7 @@ pub fn run(module: &mut Module, index: usize, code: &[Value], diagnostics: &mut 
         let variable = &module.variables[variable];
         let (what, stages) = match (variable.class, variable.built_in) {
             (StorageClass::Workgroup, _) => ("`groupshared` memory", GROUPED),
+            (_, Some(BuiltIn::NumSubgroups | BuiltIn::SubgroupId)) => ("a wave's place in its group", GROUPED),
             (StorageClass::ShaderRecordBufferKHR, _) if !stage.is_ray_tracing() && !variable.kept => {
                 ("a shader record", &[][..])
             }

@@ -3,6 +3,7 @@
 use shader_build_hlsl::Compiler;
 use shader_build_hlsl::options::{Options, WarningLevel};
 
+use crate::support::compile;
 use crate::{check, check_with, render};
 
 #[test]
@@ -10,7 +11,7 @@ fn common_mistakes() {
     let mut report = String::new();
     for case in include_str!("mistakes.hlsl").split("//// ").skip(1) {
         let (title, source) = case.split_once('\n').unwrap();
-        let messages = check(source);
+        let messages = compile(&[("shader.hlsl", source)], &Options::default()).messages;
         assert!(!messages.is_empty(), "{title} goes unnoticed");
         report += &format!("=== {}\n{}\n", title.trim(), render(&messages));
     }

@@ -99,3 +99,15 @@ float4 main(float4 at : SV_Position) : SV_Target { Texture2D chosen = a; if (at.
 //// refused: calls itself
 float again(float x) { return again(x); }
 float4 main() : SV_Target { return again(1); }
+//// what Vulkan lacks, where no entry point reaches it
+sampler2D old;
+float4 unused(float2 uv) { abort(); return tex2Dlod(old, uv.xyxy) * GetRenderTargetSampleCount(); }
+float4 main() : SV_Target { return 1; }
+//// refused: no counterpart in Vulkan
+float4 main() : SV_Target { return GetRenderTargetSampleCount(); }
+//// a barrier by flags
+// has: OpControlBarrier %uint_2 %uint_2 %uint_264
+// has: OpMemoryBarrier %uint_1 %uint_2120
+[numthreads(2, 1, 1)] void main() { Barrier(GROUP_SHARED_MEMORY, GROUP_SYNC | GROUP_SCOPE); Barrier(UAV_MEMORY, DEVICE_SCOPE); }
+//// refused: cannot have the type
+float1x4 main() : SV_Position { return 0; }

@@ -1,5 +1,6 @@
 //! Shaders that run on a device, and what they must compute.
 
+#[path = "../support/device.rs"]
 mod device;
 mod language;
 #[path = "../support/mod.rs"]

@@ -55,17 +55,20 @@ pub fn valid_modules(files: &[(&str, &str)], options: &Options) -> Vec<Vec<u32>>
     assert!(!output.failed() && !output.entry_points.is_empty(), "{}", render(&output.messages));
     let modules: Vec<_> = output.entry_points.into_iter().map(|entry| entry.vulkan.unwrap()).collect();
     for module in &modules {
-        spirv_tool(&["spirv-val", "--target-env", "vulkan1.3", "-"], module);
+        validate(module).unwrap();
     }
     modules
 }
 
-pub fn disassemble(module: &[u32]) -> String {
-    spirv_tool(&["spirv-dis", "--no-header", "--no-indent", "-"], module)
+pub fn validate(module: &[u32]) -> Result<(), String> {
+    spirv_tool(&["spirv-val", "--target-env", "vulkan1.3", "-"], module).map(drop)
 }
 
-#[track_caller]
-fn spirv_tool(command: &[&str], module: &[u32]) -> String {
+pub fn disassemble(module: &[u32]) -> String {
+    spirv_tool(&["spirv-dis", "--no-header", "--no-indent", "-"], module).unwrap()
+}
+
+fn spirv_tool(command: &[&str], module: &[u32]) -> Result<String, String> {
     let mut tool = Command::new(command[0])
         .args(&command[1..])
         .stdin(Stdio::piped())
@@ -76,6 +79,6 @@ fn spirv_tool(command: &[&str], module: &[u32]) -> String {
     let bytes: Vec<u8> = module.iter().flat_map(|word| word.to_le_bytes()).collect();
     tool.stdin.take().unwrap().write_all(&bytes).unwrap();
     let output = tool.wait_with_output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
 }

@@ -76,9 +76,9 @@ impl<'a> Checker<'a> {
     pub(super) fn declare_function(&mut self, written: &'a ast::Function, attributes: Run) {
         let declarator = &written.declarator;
         let qualifier = declarator.path.filter(|path| path.segments.len > 1);
-        let Some(scope) = qualifier.map_or(Some(self.context.scope), |path| self.resolve_qualifier(path)) else {
-            return;
-        };
+        let is_local = self.context.function.is_some();
+        let home = if is_local { self.scopes.namespace_around(self.context.scope) } else { self.context.scope };
+        let Some(scope) = qualifier.map_or(Some(home), |path| self.resolve_qualifier(path)) else { return };
         let signature = self.signature(written, attributes, scope);
         let set = self.overloads_in(scope, declarator.name, declarator.span);
         let id = match self.find_declared(set, &signature.parameters, written.is_const) {
@@ -197,7 +197,11 @@ impl<'a> Checker<'a> {
                 self.error(declarator.span, "an `out` parameter cannot have a default");
             }
             let ty = if self.complete(local.ty, declarator.span) { local.ty } else { TypeId::ERROR };
-            default = Some(self.initializer(value, ty));
+            // A template's default need not suit every instance; where it does not, a call must give the argument.
+            default = match self.scopes[self.context.scope].is_instance {
+                true => self.tentatively(|checker| Some(checker.initializer(value, ty))),
+                false => Some(self.initializer(value, ty)),
+            };
         }
         let ty = local.ty;
         (local, Parameter { ty, mode, default })

@@ -48,6 +48,10 @@ impl<'a> Checker<'a> {
                 "the initializer of a `groupshared` variable is ignored",
             );
         }
+        if let (true, Some(block)) = (is_shared, &mut self.open_block) {
+            // DXC keeps room for it in the buffer, which moves the members after it.
+            block.fields.push(Field { declaration: declaration.clone(), is_base: false, bits: None });
+        }
         self.check_builtin_variable(&declaration, true);
         let constant = self.known_constant(&declaration, value);
         if let Some(string @ Entity::String(_)) = constant {
@@ -113,8 +117,9 @@ impl<'a> Checker<'a> {
         let traits = self.program.types.traits(declaration.ty);
         let has =
             |wanted: fn(&AttributeKind) -> bool| declaration.attributes.iter().any(|attribute| wanted(&attribute.kind));
-        let is_opaque_spirv = matches!(self.kind_of(self.program.types.innermost(declaration.ty)), Type::Spirv(id)
-            if self.program.types.spirv_types[id.0 as usize].size == 0);
+        let element = self.program.types.innermost(declaration.ty);
+        let is_opaque_spirv = matches!(self.kind_of(element), Type::Spirv(id) if self.program.types.spirv_types[id.0 as usize].size == 0)
+            && self.declared_spirv_types.iter().all(|&(_, declared)| declared != element);
         let entity = if declaration.ty == TypeId::ERROR {
             Entity::Error
         } else if let Some(ExprKind::String(text)) = value.map(|value| self.node(value).kind) {

@@ -3,7 +3,7 @@
 use super::OverloadsId;
 use super::resolution::{Callee, Choice, Site};
 use crate::check::Checker;
-use crate::check::names::{Entity, ScopeKind, Special};
+use crate::check::names::{Entity, Special};
 use crate::diagnostics::nearest;
 use crate::hir::{Argument, ExprId, ExprKind, FunctionId, Modifiers, Run};
 use crate::intrinsics::{self, Mode, Row, TemplateArgument};
@@ -107,15 +107,12 @@ impl Checker<'_> {
     /// Adds the functions of the call's name in the namespaces of its arguments' types.
     fn with_associated(&mut self, mut set: Option<OverloadsId>, site: &Site) -> Option<OverloadsId> {
         for &ty in &site.types {
-            let mut next = match self.kind_of(self.program.types.innermost(ty)) {
-                Type::Struct(id) => Some(self.records[id.0 as usize].scope),
-                Type::Enum(id) => Some(self.scopes.of_enums[id.0 as usize]),
-                _ => None,
+            let members = match self.kind_of(self.program.types.innermost(ty)) {
+                Type::Struct(id) => self.records[id.0 as usize].scope,
+                Type::Enum(id) => self.scopes.of_enums[id.0 as usize],
+                _ => continue,
             };
-            while let Some(scope) = next.filter(|&scope| self.scopes[scope].kind != ScopeKind::Namespace) {
-                next = self.scopes[scope].parent;
-            }
-            if let Some(Entity::Functions(found)) = next.and_then(|namespace| self.lookup_in(namespace, site.name)) {
+            if let Some(Entity::Functions(found)) = self.lookup_in(self.scopes.namespace_around(members), site.name) {
                 set = Some(set.filter(|&set| set != found).map_or(found, |set| self.join_overloads(set, found)));
             }
         }

@@ -153,6 +153,14 @@ impl Scopes {
         }
     }
 
+    /// The innermost namespace that is or encloses `scope`.
+    pub fn namespace_around(&self, mut scope: ScopeId) -> ScopeId {
+        while self[scope].kind != ScopeKind::Namespace {
+            scope = self[scope].parent.unwrap_or(ScopeId::GLOBAL);
+        }
+        scope
+    }
+
     /// The names of `scope` and those around it, outermost first.
     pub fn path(&self, scope: ScopeId) -> Vec<Symbol> {
         let (mut path, mut next) = (Vec::new(), scope);

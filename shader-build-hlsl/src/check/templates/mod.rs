@@ -211,7 +211,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Runs `attempt`, in which an error only means that a candidate does not fit.
-    fn tentatively<T>(&mut self, attempt: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    pub(super) fn tentatively<T>(&mut self, attempt: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let (mark, failures) = (self.diagnostics.mark(), self.templates.failures);
         let result = attempt(self);
         let has_failed = self.diagnostics.error_count() > mark.1;

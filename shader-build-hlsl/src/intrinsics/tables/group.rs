@@ -17,17 +17,34 @@ pub static ROWS: &[Row] = &[
     custom("DeviceMemoryBarrierWithGroupSync", &[], VOID, |l, _| barrier(l, DEVICE, true)),
     custom("AllMemoryBarrier", &[], VOID, |l, _| barrier(l, ALL, false)),
     custom("AllMemoryBarrierWithGroupSync", &[], VOID, |l, _| barrier(l, ALL, true)),
+    custom("Barrier", &[UINT, UINT], VOID, barrier_by_flags),
     custom("SetMeshOutputCounts", &[UINT, UINT], VOID, set_mesh_outputs),
     custom("DispatchMesh", &[UINT, UINT, UINT, reference(RECORD)], VOID, dispatch_mesh),
 ];
 
 fn barrier(lowerer: &mut Lowerer, memory: Semantics, waits: bool) -> Held {
+    // A stage without thread groups has no such memory to order.
+    if memory == GROUP && !waits && lowerer.entry().thread_group_size.is_none() {
+        return Held::Unset;
+    }
     let scope = if memory == GROUP { Scope::Workgroup } else { device_scope(lowerer) };
     let operands = [Scope::Workgroup as u32, scope as u32, (memory | Semantics::ACQUIRE_RELEASE).bits()]
         .map(|word| lowerer.builder.uint(word));
     let (op, operands) = if waits { (Op::ControlBarrier, &operands[..]) } else { (Op::MemoryBarrier, &operands[1..]) };
     lowerer.builder.effect(op, Ty::NONE, operands);
     Held::Unset
+}
+
+/// Bits 0 and 1 of the first argument are `UAV_MEMORY` and `GROUP_SHARED_MEMORY`; bit 0 of the second is `GROUP_SYNC`.
+fn barrier_by_flags(lowerer: &mut Lowerer, call: &Invocation) -> Held {
+    let [memory, semantics] = [0, 1].map(|index| lowerer.constant_argument(call, index, 0));
+    let has_groups = lowerer.entry().thread_group_size.is_some();
+    let memory = match (memory & 1 != 0, memory & 2 != 0 && has_groups) {
+        (true, true) => ALL,
+        (true, false) => DEVICE,
+        (false, _) => GROUP,
+    };
+    barrier(lowerer, memory, semantics & 1 != 0)
 }
 
 fn set_mesh_outputs(lowerer: &mut Lowerer, call: &Invocation) -> Held {

@@ -11,6 +11,7 @@ pub mod pixel;
 pub mod rays;
 pub mod sampling;
 pub mod texels;
+pub mod unavailable;
 pub mod vk;
 pub mod wave;
 

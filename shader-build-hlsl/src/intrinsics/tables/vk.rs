@@ -23,22 +23,13 @@ fn store_signature(call: &Call, types: &mut Types) -> Option<Signature> {
     Some(reading([ADDRESS, value, TypeId::UINT].get(..call.arguments.len())?, TypeId::VOID))
 }
 
-/// The argument at `index`, which must be a constant, or `default` if the call has none.
-fn constant(lowerer: &mut Lowerer, call: &Invocation, index: usize, default: u32) -> u32 {
-    let Some(value) = lowerer.optional(call, index) else { return default };
-    lowerer.builder.as_constant(value).map(|constant| constant as u32).unwrap_or_else(|| {
-        lowerer.error(format!("argument {} must be a constant", index + 1));
-        default
-    })
-}
-
 fn pointee(
     lowerer: &mut Lowerer,
     call: &Invocation,
     ty: TypeId,
     alignment_at: usize,
 ) -> Option<crate::lower::memory::Pointer> {
-    let (address, alignment) = (lowerer.argument(call, 0), constant(lowerer, call, alignment_at, 4));
+    let (address, alignment) = (lowerer.argument(call, 0), lowerer.constant_argument(call, alignment_at, 4));
     if !alignment.is_power_of_two() {
         lowerer.error("an alignment must be a power of two");
     }
@@ -60,7 +51,7 @@ fn raw_store(lowerer: &mut Lowerer, call: &Invocation) -> Held {
 }
 
 fn read_clock(lowerer: &mut Lowerer, call: &Invocation) -> Held {
-    let scope = constant(lowerer, call, 0, 1);
+    let scope = lowerer.constant_argument(call, 0, 1);
     let scope = lowerer.builder.uint(scope);
     Held::Value(lowerer.builder.effect(Op::ReadClockKHR, Ty::vector(U64, 1), &[scope]))
 }
@@ -70,7 +61,7 @@ fn mode_signature(call: &Call, _: &mut Types) -> Option<Signature> {
 }
 
 fn execution_mode(lowerer: &mut Lowerer, call: &Invocation, takes_ids: bool) -> Held {
-    let (mode, rest) = (constant(lowerer, call, 0, 0), 1..call.arguments.len());
+    let (mode, rest) = (lowerer.constant_argument(call, 0, 0), 1..call.arguments.len());
     if takes_ids {
         let operands: Vec<_> = rest.map(|index| lowerer.argument(call, index)).collect();
         if !operands.iter().all(|&operand| lowerer.builder.is_global(operand)) {
@@ -78,7 +69,7 @@ fn execution_mode(lowerer: &mut Lowerer, call: &Invocation, takes_ids: bool) -> 
         }
         lowerer.entry().id_modes.push((mode, operands));
     } else {
-        let operands: Vec<_> = rest.map(|index| constant(lowerer, call, index, 0)).collect();
+        let operands: Vec<_> = rest.map(|index| lowerer.constant_argument(call, index, 0)).collect();
         lowerer.entry().add_mode(mode, &operands);
     }
     Held::Unset

@@ -3,7 +3,7 @@
 use spirv::{Decoration, Op, StorageClass};
 
 use crate::hir::Modifiers;
-use crate::ir::{Ty, Value};
+use crate::ir::{self, Ty, Value};
 use crate::lower::Lowerer;
 
 impl Lowerer<'_> {
@@ -73,6 +73,12 @@ impl Lowerer<'_> {
             let replacement = self.builder.variable_mut(array);
             (replacement.decorations, replacement.kept) = (declared.decorations, declared.kept);
             replacement.decorate(Decoration::PerVertexKHR, &[]);
+            // `Flat` says nothing more now, so it stays only where DXC has it.
+            if self.interface.leaves.iter().any(|leaf| leaf.variables.contains(&variable) && !leaf.is_flat_itself) {
+                replacement
+                    .decorations
+                    .retain(|it| !matches!(it, ir::Decoration::Words(kind, _) if *kind == Decoration::Flat as u32));
+            }
             self.interface.per_vertex.push((variable, array));
         }
     }

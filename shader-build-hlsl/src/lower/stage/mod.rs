@@ -37,6 +37,8 @@ enum Node {
 struct Leaf {
     public: StageVariable,
     declaration: Rc<Declaration>,
+    /// Whether it says `nointerpolation`, and does not just lie in a struct that does.
+    is_flat_itself: bool,
     /// The semantic as written, by which DXC sorts.
     spelled: Symbol,
     point: Points,

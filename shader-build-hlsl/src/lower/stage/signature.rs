@@ -162,6 +162,7 @@ impl Lowerer<'_> {
                 modifiers: declaration.modifiers.with(context.modifiers),
                 ..declaration.clone()
             }),
+            is_flat_itself: declaration.modifiers.has(Modifiers::NO_INTERPOLATION),
             spelled: semantic.spelled,
             point: context.point,
             built_in,
@@ -236,7 +237,7 @@ impl Lowerer<'_> {
         let (count, Some(scalar)) = (types.traits(ty).leaves, types.first_scalar(ty)) else { return false };
         match (built_in, kind) {
             (BuiltIn::Position, _) if point == semantics::VERTEX_OUT => {
-                count == 4 && ty.is_numeric() && scalar.is_float() && scalar.size() <= 4
+                ty == TypeId::vector(scalar, 4) && scalar.is_float() && scalar.size() <= 4
             }
             (BuiltIn::FullyCoveredEXT, _) => count == 1 && scalar == Scalar::U32,
             (BuiltIn::HelperInvocation, _) => ty == TypeId::BOOL,

@@ -12,6 +12,7 @@ static int Counter::made = 0;
 
 struct Scaled : Counter {
     int scale;
+    int thrice() { int tripled(int x); return tripled(count); }
     int twice() { return Counter::twice() * scale; }
 };
 
@@ -23,6 +24,7 @@ struct Complex {
     float operator()(float x) { return re + im * x; }
 };
 
+int tripled(int x) { return 3 * x; }
 int count_of(Counter counter) { return counter.count; }
 void reset(inout Counter counter) { counter.count = 0; }
 
@@ -31,7 +33,7 @@ MAIN {
     CHECK(counters[V(1)].twice() == 9 && counters[1].count == 9 && counters[0].count == 1 && Counter::made == 2);
 
     Scaled scaled = { V(1), 3 };
-    CHECK(scaled.twice() == 15 && count_of(scaled) == 5);
+    CHECK(scaled.twice() == 15 && count_of(scaled) == 5 && scaled.thrice() == 15);
     reset(scaled);
     CHECK(scaled.count == 0 && scaled.scale == 3);
 

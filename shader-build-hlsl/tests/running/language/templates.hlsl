@@ -27,6 +27,9 @@ template <typename T, int N> struct Traits<vector<T, N> > { using Scalar = T; st
 template <typename T> T halved(T x) { return x / 2; }
 template <> uint halved<uint>(uint x) { return 99; }
 template <typename T, int N> T last(vector<T, N> v) { return v[N - 1]; }
+struct Doubling { int apply(int x) { return 2 * x; } static Doubling make() { return (Doubling)0; } };
+struct Negating { int apply(int x) { return -x; } };
+template <typename Map> int mapped(int x, Map map = Doubling::make()) { return map.apply(x); }
 template <typename T> void exchange(inout T a, inout T b) { T kept = a; a = b; b = kept; }
 
 MAIN {
@@ -39,6 +42,7 @@ MAIN {
     typename Traits<int3>::Scalar seven = V(7);
     CHECK(Factorial<5>::value == 120 && Traits<int3>::length == 3 && Traits<float>::length == 1);
     CHECK(halved(seven) == 3 && halved<float>(seven) == 3.5 && halved(7u) == 99 && last(int3(1, 2, seven)) == 7);
+    CHECK(mapped(seven, (Negating)0) == -7 && mapped<Doubling>(seven) == 14);
     exchange(stack.items[0], stack.items[V(1)]);
     CHECK(stack.items[0] == float2(1, 2));
 }
