@@ -13,22 +13,20 @@ use crate::syntax::{self, ast::Ast};
 
 /// Fewer tokens are read again faster than the state after them is copied.
 const WORTHWHILE_TOKENS: usize = 512;
-/// How many unrelated families of jobs may take turns.
-const MAX_FAMILIES: usize = 3;
-const MAX_CHECKPOINTS: usize = 4;
+/// Each holds a copy of the program so far.
+const MAX_CHECKPOINTS: usize = 2;
 
-/// The families, the one last used first.
+/// The last job of some size, and states on the way through it.
 #[derive(Default)]
-pub struct Prefixes(Vec<Family>);
-
-/// Jobs that start alike. It keeps the last of them, and states on the way through it.
-struct Family {
-    dialect: Dialect,
+pub struct Prefixes {
+    dialect: Option<Dialect>,
     tokens: Vec<Token>,
     matrix_packing: Vec<(usize, bool)>,
     ast: Ast,
     /// In the order of their positions.
     checkpoints: Vec<Progress>,
+    /// Whether the last job was read apart from all this.
+    was_stray: bool,
 }
 
 /// The state between two declarations at file scope.
@@ -49,9 +47,12 @@ impl Prefixes {
         diagnostics: &mut Diagnostics,
     ) -> Program {
         let mut reader = Reader { unit, options, interner };
-        if unit.tokens.len() >= WORTHWHILE_TOKENS {
-            let (family, shared) = self.family_of(unit, Dialect::of(options));
-            let (program, reported, is_whole) = family.read(shared, &mut reader);
+        let shared = if self.dialect == Some(Dialect::of(options)) { self.shared_with(unit) } else { 0 };
+        // One job that starts otherwise is no reason to give up the checkpoints.
+        let is_stray = self.checkpoints.first().is_some_and(|first| shared < first.parser.position() / 2);
+        self.was_stray = is_stray && !self.was_stray;
+        if unit.tokens.len() >= WORTHWHILE_TOKENS && !self.was_stray {
+            let (program, reported, is_whole) = self.read(shared, &mut reader);
             // What is said about an error may depend on all that follows it.
             if is_whole || !reported.has_errors() {
                 diagnostics.append(reported);
@@ -64,27 +65,6 @@ impl Prefixes {
         program
     }
 
-    /// The family that shares the most tokens with the unit, and their number.
-    fn family_of(&mut self, unit: &Unit, dialect: Dialect) -> (&mut Family, usize) {
-        let shares = self.0.iter().map(|it| if it.dialect == dialect { it.shared_with(unit) } else { 0 });
-        // A job that would undo most of a family's work starts its own.
-        let is_welcome = |&(shared, index): &(usize, usize)| {
-            let first = self.0[index].checkpoints.first().map_or(0, |it| it.parser.position());
-            shared >= WORTHWHILE_TOKENS.max(first / 2)
-        };
-        let best = shares.zip(0..).filter(is_welcome).max_by_key(|it| it.0);
-        let (shared, index) = best.unwrap_or((0, self.0.len().min(MAX_FAMILIES - 1)));
-        if index == self.0.len() {
-            let (tokens, matrix_packing, ast, checkpoints) = Default::default();
-            self.0.push(Family { dialect, tokens, matrix_packing, ast, checkpoints });
-        }
-        self.0[..=index].rotate_right(1);
-        self.0[0].dialect = dialect;
-        (&mut self.0[0], shared)
-    }
-}
-
-impl Family {
     fn shared_with(&self, unit: &Unit) -> usize {
         let (own, other) = (&self.matrix_packing, &unit.matrix_packing);
         let equal = own.iter().zip(other).take_while(|(a, b)| a == b).count();
@@ -95,6 +75,7 @@ impl Family {
     /// Also tells whether the unit was read in one go.
     fn read(&mut self, shared: usize, reader: &mut Reader<'_>) -> (Program, Diagnostics, bool) {
         let pause = self.ast.last_boundary(shared);
+        self.dialect = Some(Dialect::of(reader.options));
         self.tokens.truncate(shared);
         self.tokens.extend_from_slice(&reader.unit.tokens[shared..]);
         self.matrix_packing.clone_from(&reader.unit.matrix_packing);
@@ -106,6 +87,8 @@ impl Family {
         if pause >= start + WORTHWHILE_TOKENS.max(start / 16) {
             progress = reader.advance(progress, &mut self.ast, pause);
             if !progress.diagnostics.has_errors() && !progress.checker.depends_on_stage() {
+                // The shorter of two checkpoints serves more jobs, unless it saves them little.
+                self.checkpoints.retain(|earlier| earlier.parser.position() >= pause / 3);
                 self.checkpoints.truncate(MAX_CHECKPOINTS - 1);
                 self.checkpoints.push(progress.clone());
             }

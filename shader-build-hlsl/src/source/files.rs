@@ -12,7 +12,7 @@ const MAX_FILE_SIZE: usize = 32 << 20;
 
 /// Hands source text to the compiler, which never touches the file system itself.
 pub trait Loader {
-    /// The decoded text at `path`. The compiler keeps what it gets for a header, until it is told to forget it.
+    /// The decoded text at `path`. The compiler keeps a header while jobs use it, unless it is told to forget it.
     fn load(&self, path: &Path) -> Result<SourceFile, LoadError>;
 
     /// A path that is equal for all the names of one file. Only `#pragma once` needs it.
@@ -117,7 +117,9 @@ fn include_guard(tokens: &[Token], directives: &[u32]) -> Option<Symbol> {
 pub struct Sources {
     /// The names of all jobs so far.
     pub interner: Interner,
-    files: HashMap<OsString, Result<Arc<File>, LoadError>>,
+    /// Each with the number of the last job that asked for it.
+    files: HashMap<OsString, (Result<Arc<File>, LoadError>, u32)>,
+    jobs: u32,
     /// The last few texts of predefined macros.
     predefined: Vec<Arc<File>>,
     /// The main file of the last job, unless it was known before that.
@@ -127,7 +129,8 @@ pub struct Sources {
 impl Sources {
     /// Forgets the file at `path`, or that there was none, so that the next job asks the loader again.
     pub fn forget(&mut self, path: &Path) {
-        self.files.retain(|asked, file| Path::new(asked) != path && !file.as_ref().is_ok_and(|file| file.path == path));
+        self.files
+            .retain(|asked, (file, _)| Path::new(asked) != path && !file.as_ref().is_ok_and(|file| file.path == path));
     }
 
     /// Forgets every file.
@@ -145,8 +148,14 @@ impl Sources {
         self.predefined[0].clone()
     }
 
-    /// Forgets the last main file if this is another, so that memory does not grow with the number of shaders.
+    /// Forgets the last main file if this is another, and headers that have gone out of use. So memory does not grow
+    /// with the number of shaders.
     pub(crate) fn begin_job(&mut self, main: &Path) {
+        const IDLE_JOBS: u32 = 16;
+        self.jobs += 1;
+        if self.jobs.is_multiple_of(IDLE_JOBS) {
+            self.files.retain(|_, (file, last_job)| file.is_err() || self.jobs - *last_job <= IDLE_JOBS);
+        }
         if self.passing.as_deref() != Some(main.as_os_str()) {
             self.passing.take().and_then(|last| self.files.remove(&last));
             self.passing = (!self.files.contains_key(main.as_os_str())).then(|| main.into());
@@ -154,7 +163,8 @@ impl Sources {
     }
 
     pub(crate) fn open(&mut self, path: &Path, loader: &dyn Loader) -> Result<Arc<File>, LoadError> {
-        if let Some(known) = self.files.get(path.as_os_str()) {
+        if let Some((known, last_job)) = self.files.get_mut(path.as_os_str()) {
+            *last_job = self.jobs;
             return known.clone();
         }
         let file = loader.load(path).and_then(|source| {
@@ -163,7 +173,7 @@ impl Sources {
             }
             Ok(Arc::new(File::new(source, &mut self.interner)))
         });
-        self.files.insert(path.into(), file.clone());
+        self.files.insert(path.into(), (file.clone(), self.jobs));
         file
     }
 }

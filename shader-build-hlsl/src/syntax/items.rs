@@ -223,7 +223,7 @@ impl Parser<'_> {
         let ty = self.type_with_attributes(&mut attributes);
         let written = self.ast.types[ty.0 as usize];
         let is_typedef = written.keywords.has(Keywords::TYPEDEF);
-        let mut declarators = Vec::new();
+        let mut declarators = Vec::with_capacity(1);
         let is_definition = matches!(written.base, TypeBase::Struct(_) | TypeBase::Enum(_));
         // After a struct that lacks its `;`, the next declaration does not read as a declarator.
         let is_alone = is_definition && (!self.is_name(self.at) || self.at_declaration());

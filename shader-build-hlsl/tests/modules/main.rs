@@ -2,5 +2,6 @@
 
 mod cases;
 mod golden;
+mod sharing;
 #[path = "../support/mod.rs"]
 mod support;
