@@ -10,6 +10,7 @@ use crate::hir::{
     StmtKind, Storage,
 };
 use crate::source::{Interner, Span};
+use crate::types::fold::BinaryOp;
 
 /// A set of a struct's fields. The last bit stands for all fields from the 64th on; any other type has all or none.
 pub type Fields = u64;
@@ -37,7 +38,7 @@ pub struct FunctionEffects {
     /// Whether it or a callee may change anything but its own locals.
     has_effects: bool,
     pub returns: u32,
-    /// How many loops without `[unroll]` it has, and calls that reach one.
+    /// How many loops that stay loops it has, and calls that reach one.
     plain_loops: u32,
 }
 
@@ -47,8 +48,8 @@ pub struct LoopEffects {
     pub writes: Vec<(Root, Fields)>,
     pub breaks: bool,
     pub continues: bool,
-    /// Whether a loop without `[unroll]` runs inside it.
-    pub holds_plain_loop: bool,
+    /// Whether DXC would not unroll it: its step is no sum, or a loop that stays runs inside it.
+    pub suits_driver: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -238,9 +239,12 @@ impl Walk<'_> {
                 declared.sort_unstable();
                 writes.retain(|write| declared.binary_search(&write.0).is_err());
                 let Body { breaks, continues, ref mut effects, .. } = self.body;
-                let holds_plain_loop = effects.plain_loops > plain_loops;
-                effects.plain_loops += u32::from(hint != crate::hir::Hint::Unroll);
-                self.effects.loops.insert(id, LoopEffects { writes, breaks, continues, holds_plain_loop });
+                let is_geometric = step.is_some_and(|step| {
+                    matches!(self.program[step].kind, ExprKind::Update { op, .. } if !matches!(op, BinaryOp::Add | BinaryOp::Subtract))
+                });
+                let suits_driver = is_geometric || effects.plain_loops > plain_loops;
+                effects.plain_loops += u32::from(is_geometric || hint != crate::hir::Hint::Unroll);
+                self.effects.loops.insert(id, LoopEffects { writes, breaks, continues, suits_driver });
                 (self.body.breaks, self.body.continues) = outer;
             }
             StmtKind::Switch { selector, cases, .. } => {

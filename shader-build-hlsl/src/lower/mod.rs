@@ -33,6 +33,8 @@ use crate::source::{Interner, Span};
 const STEP_LIMIT: u32 = 3_000_000;
 /// The most instructions before dead ones are removed. SPIR-V allows 2^22 ids.
 const INSTRUCTION_LIMIT: usize = 3_000_000;
+/// The most fields, over all the values that structs take. Assigning one field of a wide struct makes a new value.
+const PART_LIMIT: usize = 24_000_000;
 /// How deeply statements, expressions and the calls in them may nest.
 const DEPTH_LIMIT: u32 = 10_000;
 
@@ -171,7 +173,9 @@ impl Lowerer<'_> {
     /// Counts one step of work. Past a limit it reports that, ends the flow of control and returns `false`.
     fn spend(&mut self) -> bool {
         self.steps += 1;
-        let fits = self.steps < STEP_LIMIT && self.builder.module.instructions.len() < INSTRUCTION_LIMIT;
+        let fits = self.steps < STEP_LIMIT
+            && self.builder.module.instructions.len() < INSTRUCTION_LIMIT
+            && self.parts.len() < PART_LIMIT;
         if fits && self.depth < DEPTH_LIMIT {
             return true;
         }

@@ -13,7 +13,7 @@ use crate::types::{Type, TypeId};
 /// The most rounds that `[unroll]` writes out. Any further ones stay a loop.
 const UNROLL_LIMIT: u32 = 1024;
 
-/// An `[unroll]` loop around a plain loop is left to the driver, as DXC leaves it, since its copies would be large.
+/// An `[unroll]` loop that DXC leaves to the driver is left here too: its copies would be large, and no faster.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unrolling {
     Sparing,
@@ -39,7 +39,7 @@ impl Lowerer<'_> {
         let varies = looping.condition.is_some_and(|it| !matches!(self.program[it].kind, ExprKind::Constant(1)));
         if looping.hint != Hint::Unroll || !varies {
             self.kept_loop(looping);
-        } else if looping.effects.holds_plain_loop && self.unrolling != Unrolling::Always {
+        } else if looping.effects.suits_driver && self.unrolling != Unrolling::Always {
             self.unrolling = Unrolling::Spared;
             self.kept_loop(looping);
         } else if looping.effects.breaks {
