@@ -5,7 +5,7 @@
 //! - `REDUCE=1` prints each failing program, made as small as it gets.
 
 mod builds;
-#[path = "../running/device.rs"]
+#[path = "../support/device.rs"]
 mod device;
 mod generate;
 mod interpret;
