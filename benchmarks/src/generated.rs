@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::Result;
 use crate::measure::{self, Cost, checkout};
 
-pub const HLSL_HEADER: &str = include_str!("../shaders/lighting.hlsli");
+const HLSL_HEADER: &str = include_str!("../shaders/lighting.hlsli");
 const HLSL: &str = include_str!("../shaders/material.hlsl");
 const WGSL: &str = include_str!("../shaders/material.wgsl");
 

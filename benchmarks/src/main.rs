@@ -38,8 +38,10 @@ enum Benchmark {
     Scaling,
     /// The build, the macros' generator and the import of `.spv` files on those shaders, at opt-level 0
     Tools,
-    /// A package of 1,000 shaders, and 10,000 permutations
-    Workflow,
+    /// The build script on 1,000 shaders
+    Script,
+    /// Whole builds of up to 1,000 shaders and 10,000 permutations
+    Growth,
     /// Hot reload of one shader and of a hundred
     Reload,
     /// The cold build of a package with one shader
@@ -59,7 +61,8 @@ fn main() -> Result<()> {
             Benchmark::Compiling => compiling::run(&arguments.shaders, &arguments.peer, arguments.chart.as_deref())?,
             Benchmark::Scaling => scaling::compiler()?,
             Benchmark::Tools => scaling::tools()?,
-            Benchmark::Workflow => workflow::run()?,
+            Benchmark::Script => workflow::script()?,
+            Benchmark::Growth => workflow::growth()?,
             Benchmark::Reload => workflow::reload()?,
             Benchmark::Cold => projects::cold_builds()?,
             Benchmark::Edits => projects::edits()?,

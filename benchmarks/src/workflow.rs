@@ -4,12 +4,12 @@ use std::fs;
 use std::path::PathBuf;
 
 use crate::Result;
-use crate::generated::{HLSL_HEADER, Project, hlsl, ours};
+use crate::generated::{Project, hlsl, ours};
 use crate::measure::{self, Cost, best_of, pinned};
 
 const SHADERS: usize = 1000;
 
-pub fn run() -> Result<()> {
+pub fn script() -> Result<()> {
     let project = Project::ours("workflow", &ours("shader-build-runtime", &[]), &[])?;
     let script = Script::of(&project)?;
 
@@ -31,16 +31,30 @@ pub fn run() -> Result<()> {
         project.write("shaders/group0/material0.hlsl", &hlsl(seed)).and_then(|()| script.run(2))
     };
     row("one shader edited", best_of(5, edit)?);
+    Ok(())
+}
 
-    fs::remove_dir_all(project.path("shaders"))?;
-    project.write("shaders/lighting.hlsli", HLSL_HEADER)?;
+/// The build script, the macro and rustc together. Ten times the input should cost about ten times as much.
+pub fn growth() -> Result<()> {
+    measure::table("`cargo build` of a package that includes all its shaders", &["Shaders", "CPU s", "Peak MB"]);
+    let row = |name: String, shaders: Vec<String>| -> Result<()> {
+        let project = Project::ours("growth", &ours("shader-build-runtime", &[]), &[])?;
+        project.cargo("build")?;
+        shaders.iter().zip(0..).try_for_each(|(text, at)| project.write(&format!("shaders/s{at}.hlsl"), text))?;
+        project.write("src/main.rs", "shader_build_runtime::include_shaders!();\nfn main() {}")?;
+        let cost = project.cargo("build")?;
+        println!("| {name} | {:.1} | {:.0} |", cost.cpu, cost.peak_megabytes);
+        Ok(())
+    };
+    for count in [SHADERS / 10, SHADERS] {
+        row(format!("{count} files"), (0..count).map(hlsl).collect())?;
+    }
     for axes in [3, 4] {
         let pragmas: String =
             (0..axes).map(|at| format!("#pragma shader_build permute D{at} 0 1 2 3 4 5 6 7 8 9\n")).collect();
         let digits: Vec<String> = (0..axes).map(|at| format!("D{at} * 1e{at}")).collect();
-        project
-            .write("shaders/a.hlsl", &(pragmas + &hlsl(0).replace("(0.5)", &format!("({})", digits.join(" + ")))))?;
-        row(&format!("{} distinct permutations", 10usize.pow(axes)), script.run_afresh(2)?);
+        let shader = pragmas + &hlsl(0).replace("(0.5)", &format!("({})", digits.join(" + ")));
+        row(format!("{} distinct permutations", 10usize.pow(axes)), vec![shader])?;
     }
     Ok(())
 }

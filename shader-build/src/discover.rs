@@ -88,8 +88,8 @@ impl Search<'_> {
                 continue;
             }
             // Editors' lock files and macOS's resource forks start with a dot and keep the file's ending.
-            let is_shader =
-                !name.starts_with('.') && extensions.iter().any(|end| has_extension(&name, end)) && !excluded();
+            let is_plain = entry.file_type().is_file() && !name.starts_with('.');
+            let is_shader = is_plain && extensions.iter().any(|end| has_extension(&name, end)) && !excluded();
             if is_shader && inside.to_str().is_none() {
                 self.found.errors.push(Message::error(format!("the name of `{}` is not Unicode", path())));
             } else if is_shader {

@@ -15,10 +15,14 @@ use crate::{Files, Message, Package, Workers, module_words, naga_check};
 
 /// Runs `job`. If the compiler panics, the output has an error that says so, and `compiler` starts afresh.
 pub fn compile_guarded(compiler: &mut Compiler, job: &Job<'_>, loader: &dyn Loader) -> Output {
-    catch_unwind(AssertUnwindSafe(|| compiler.compile(job, loader))).unwrap_or_else(|panic| {
+    guard(compiler, job.path, &|compiler| compiler.compile(job, loader))
+}
+
+fn guard(compiler: &mut Compiler, path: &Path, work: &dyn Fn(&mut Compiler) -> Output) -> Output {
+    catch_unwind(AssertUnwindSafe(|| work(compiler))).unwrap_or_else(|panic| {
         *compiler = Compiler::default();
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        let mut message = Message::error(format!("shader-build crashed while compiling `{}`", job.path.display()));
+        let mut message = Message::error(format!("shader-build crashed while compiling `{}`", path.display()));
         message.help.push("this is a fault of shader-build, not of the shader; please report it".to_owned());
         message.help.extend(cause.map(|cause| format!("the compiler said: {cause}")));
         Output { messages: vec![message], ..Output::default() }
@@ -34,11 +38,12 @@ pub(crate) fn compile(
     defines: Vec<Define>,
 ) -> Output {
     let mut output = if has_extension(path, "spv") {
-        import(files, path, settings).unwrap_or_else(|reason| Output {
+        let refuse = |reason| Output {
             messages: vec![Message::error(format!("cannot import `{path}`: {reason}"))],
             files: vec![path.into()],
             ..Output::default()
-        })
+        };
+        guard(compiler, Path::new(path), &|_| import(files, path, settings).unwrap_or_else(refuse))
     } else {
         let mut options = settings.options.clone();
         options.language.defines.retain(|known| defines.iter().all(|define| define.name != known.name));
