@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use crate::sort;
 use crate::{Descriptor, DescriptorKind, Element, Reflection, StageVariable, Type};
 
 /// Hashes a description with 64-bit FNV-1a, which no Rust release or platform can change.
@@ -49,7 +50,7 @@ impl<'a> Fingerprints<'a> {
     /// The fingerprint of a set that holds these descriptors, in any order.
     pub fn of_set<'d>(&mut self, descriptors: impl IntoIterator<Item = &'d Descriptor>) -> u64 {
         let mut lines: Vec<String> = descriptors.into_iter().map(|item| self.describe_descriptor(item)).collect();
-        lines.sort();
+        sort::ascending(&mut lines);
         fingerprint(&lines.join("\n"))
     }
 

@@ -11,6 +11,7 @@ pub mod layout;
 mod model;
 pub mod outputs;
 pub mod slang;
+pub mod sort;
 mod validate;
 
 pub use binary::{import_spirv, usage_by_binding};

@@ -28,6 +28,7 @@ pub use record::{Math, Modules, Record, Variant};
 pub use usage::{SetUsage, fill_usage, pack as usage_bits};
 
 use crate::Reflection;
+use crate::sort;
 
 /// The version of the folder's format.
 pub const FORMAT_VERSION: u64 = 1;
@@ -216,7 +217,7 @@ pub fn find_prebuilt(package: &Path) -> Option<PathBuf> {
     for _ in 0..MAX_DEPTH {
         let entries = level.iter().filter_map(|dir| fs::read_dir(dir).ok()).flatten().flatten();
         let mut dirs: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|path| is_searched(path)).collect();
-        dirs.sort();
+        sort::ascending(&mut dirs);
         if let Some(found) = dirs.iter().find(|dir| dir.join(INDEX_FILE).is_file()) {
             return Some(found.clone());
         }

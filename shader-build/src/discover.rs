@@ -1,9 +1,9 @@
 //! Finds a package's shaders.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use shader_build_reflect::outputs::{INDEX_FILE, is_searched};
+use shader_build_reflect::sort;
 use walkdir::WalkDir;
 
 use crate::Message;
@@ -15,14 +15,13 @@ pub const HEADER_EXTENSION: &str = "hlsli";
 /// What a search found.
 #[derive(Debug, Default)]
 pub struct Found {
-    /// The shaders' paths, relative to the package.
-    pub shaders: BTreeSet<String>,
-    /// The folders where a change can mean a new shader: those that hold shaders, or Rust code that may name one.
-    pub folders: BTreeSet<PathBuf>,
+    /// The shaders' paths, relative to the package, in order.
+    pub shaders: Vec<String>,
+    /// Where a change can mean a new shader: the folders that hold shaders or Rust code that may name one, and such
+    /// files beside `Cargo.toml`.
+    pub watched: Vec<PathBuf>,
     /// Folders that the search left out and that are too busy to watch: build outputs and other packages.
     pub foreign: Vec<PathBuf>,
-    /// The Rust files beside `Cargo.toml`.
-    pub root_sources: Vec<PathBuf>,
     pub errors: Vec<Message>,
 }
 
@@ -48,6 +47,9 @@ pub fn discover(package: &OpenPackage, output: &Path) -> Found {
             dirs.iter().for_each(|dir| search.walk(dir, &extensions, true));
         }
     }
+    sort::ascending(&mut search.found.shaders);
+    search.found.shaders.dedup();
+    search.found.watched.dedup();
     search.found
 }
 
@@ -64,7 +66,7 @@ impl Search<'_> {
         let (root, top) = (self.package.files.locate(""), self.package.files.locate(dir));
         let listed = listed && !dir.is_empty();
         if listed {
-            self.found.folders.insert(top.clone());
+            self.found.watched.push(top.clone());
         }
         let mut entries = WalkDir::new(&top).min_depth(1).follow_links(true).into_iter();
         while let Some(entry) = entries.next() {
@@ -93,13 +95,10 @@ impl Search<'_> {
             if is_shader && inside.to_str().is_none() {
                 self.found.errors.push(Message::error(format!("the name of `{}` is not Unicode", path())));
             } else if is_shader {
-                self.found.shaders.insert(path());
+                self.found.shaders.push(path());
             }
             if !listed && (is_shader || name.ends_with(".rs")) {
-                match entry.depth() {
-                    1 => self.found.root_sources.push(entry.path().to_owned()),
-                    _ => self.found.folders.extend(inside.iter().next().map(|first| top.join(first))),
-                }
+                self.found.watched.extend(inside.iter().next().map(|first| top.join(first)));
             }
         }
     }

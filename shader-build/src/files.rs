@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use shader_build_hlsl::source::{LoadError, Loader, SourceFile};
 use shader_build_reflect::outputs::{ContentHash, normalize};
+use shader_build_reflect::sort;
 
 /// Reads source files, and finds them as Windows does: in any letter case, and with either kind of slash.
 ///
@@ -135,7 +136,7 @@ impl Files {
             if let Ok(name) = OsString::into_string(entry.file_name()) {
                 let spellings = listing.entry(name.to_lowercase()).or_default();
                 spellings.push(name);
-                spellings.sort();
+                sort::ascending(spellings);
             }
         }
         listing

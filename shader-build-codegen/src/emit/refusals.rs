@@ -1,5 +1,6 @@
 //! Why wgpu cannot run an entry point.
 
+use shader_build_reflect::sort;
 use shader_build_reflect::{Count, EntryPoint, Refusal, Stage};
 
 use super::spaces::is_dynamic;
@@ -22,7 +23,7 @@ pub fn wgpu_refusal(plan: &Plan, point: &EntryPoint, entry: &Entry) -> Option<Re
         .iter()
         .map(|used| (descriptors[used.descriptor].set, descriptors[used.descriptor].binding))
         .collect();
-    own.sort_unstable();
+    sort::ascending(&mut own);
     for space in entry.used.iter().map(|&index| &plan.spaces[index]) {
         for binding in
             space.bindings.iter().filter(|one| own.binary_search(&(space.set, one.descriptor.binding)).is_ok())

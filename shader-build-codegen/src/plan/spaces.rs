@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use shader_build_reflect::sort;
 use shader_build_reflect::{
     Count, Descriptor, DescriptorKind, Dimension, Fingerprints, Reflection, Usage, fingerprint,
 };
@@ -83,7 +84,7 @@ pub fn plan(reflection: &Reflection, fingerprints: &mut Fingerprints<'_>) -> (Ve
         let overlapping = overlapping(&reflection.descriptors, &members);
         let choose = |used: &HashSet<usize>| -> Vec<usize> {
             let mut own: Vec<usize> = used.iter().copied().filter(|member| overlapping.contains(member)).collect();
-            own.sort_unstable();
+            sort::ascending(&mut own);
             own
         };
         let choices: Vec<Vec<usize>> = uses.iter().map(choose).collect();
@@ -134,7 +135,7 @@ fn overlapping(descriptors: &[Descriptor], members: &[usize]) -> HashSet<usize> 
             ranges.push(((register.class, register.space), register.index, end, member));
         }
     }
-    ranges.sort_unstable();
+    sort::ascending(&mut ranges);
     let mut furthest = None;
     for (file, start, end, member) in ranges {
         match furthest {

@@ -1,5 +1,7 @@
 //! Finds resources that one entry point uses and that stand in each other's place.
 
+use shader_build_reflect::sort;
+
 use super::{Bindings, Context, Register, Registers, letter};
 use crate::diagnostics::Diagnostics;
 use crate::hir::RegisterClass;
@@ -28,7 +30,7 @@ pub fn overlaps(
     let mut found = Vec::new();
 
     let mut by_point: Vec<_> = used.iter().filter_map(|&id| Some((bindings.points[id.0 as usize]?, id))).collect();
-    by_point.sort();
+    sort::ascending(&mut by_point);
     for pair in by_point.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
         let (point, first, second) = (pair[0].0, pair[0].1, pair[1].1);
         let spaces_differ = register(first).zip(register(second)).is_some_and(|(a, b)| a.space != b.space);
@@ -47,7 +49,7 @@ pub fn overlaps(
     let is_stated = |&(register, id): &(Register, DescriptorId)| register.stated && !has_binding(id);
     let mut by_register: Vec<_> = used.iter().filter_map(|&id| Some((register(id)?, id))).filter(is_stated).collect();
     by_register.retain(|_| context.options.mapping == Mapping::Shifted);
-    by_register.sort_by_key(|&(register, id)| (register.space, register.class as u8, register.index, id));
+    sort::by_key(&mut by_register, |&(register, id)| (register.space, register.class as u8, register.index, id));
     for pair in by_register.windows(2) {
         let ((outer, first), (inner, second)) = (pair[0], pair[1]);
         let is_inside = inner.index > outer.index && ((inner.index - outer.index) as u64) < outer.count;

@@ -10,6 +10,8 @@ pub use message::{Message, Note, Severity};
 pub(crate) use suggest::nearest;
 pub(crate) use warnings::WarningPragma;
 
+use shader_build_reflect::sort;
+
 use crate::options::{WarningLevel, WarningOptions};
 use crate::source::{Interner, OriginKind, SourceMap, Span};
 
@@ -125,7 +127,7 @@ impl Diagnostics {
     /// The job has failed if any of them is an error.
     pub fn resolve(&self, map: &SourceMap, interner: &Interner, options: &WarningOptions) -> Vec<Message> {
         let mut ordered: Vec<_> = self.list.iter().map(|entry| (map.reading_order(entry.span), entry)).collect();
-        ordered.sort_by(|a, b| a.0.cmp(&b.0));
+        sort::by(&mut ordered, |a, b| a.0.cmp(&b.0));
         let mut pragmas = self.pragmas.iter().peekable();
         let mut levels = warnings::Levels::new(options);
         let mut seen = HashSet::new();

@@ -2,6 +2,8 @@
 
 use spirv::Capability::{self, *};
 
+use shader_build_reflect::sort;
+
 use crate::diagnostics::Diagnostics;
 use crate::ir::{Module, Need};
 use crate::options::{CodeGenOptions, TargetEnv};
@@ -56,9 +58,9 @@ impl Features {
                 Need::Extension(name) => features.extensions.push(module.text(name).to_owned()),
             }
         }
-        features.capabilities.sort();
+        sort::ascending(&mut features.capabilities);
         features.capabilities.dedup();
-        features.extensions.sort();
+        sort::ascending(&mut features.extensions);
         features.extensions.dedup();
         features
     }

@@ -2,6 +2,8 @@
 
 use spirv::StorageClass;
 
+use shader_build_reflect::sort;
+
 use super::effects::{ALL, Fields, field_bit};
 use super::places::PlaceId;
 use super::values::Pick;
@@ -169,7 +171,7 @@ impl Lowerer<'_> {
             self.set(flag, Held::Value(no));
         }
         // A function that an initializer calls may have constants of its own, declared later.
-        used.sort_by_key(|id| !self.effects.globals[id.0 as usize].is_timeless);
+        sort::by_key(&mut used, |id| !self.effects.globals[id.0 as usize].is_timeless);
         for id in used {
             self.start_global(id);
         }

@@ -1,6 +1,7 @@
 //! Finds the variables that an entry point uses, and what it does with each resource.
 
 use shader_build_reflect::Usage;
+use shader_build_reflect::sort;
 use spirv::{Decoration, Op, StorageClass};
 
 use crate::ir::{Module, Ty, Value, flag};
@@ -52,7 +53,7 @@ pub fn run(module: &mut Module, entry: usize, code: &[Value]) {
         }
     }
     // A raw buffer has a variable for each width that it is accessed in, and they share their memory.
-    uses.sort_by_key(|it| it.0);
+    sort::by_key(&mut uses, |it| it.0);
     let mut shared = Vec::new();
     uses.dedup_by(|later, earlier| {
         let same = later.0 == earlier.0;

@@ -1,6 +1,7 @@
 //! Where the parts of a type lie in a buffer. Decorations, `sizeof` and reflection all read these offsets.
 
 use shader_build_reflect::layout::{Extent, Packing};
+use shader_build_reflect::sort;
 
 use super::{Field, Scalar, Shape, Type, TypeId, Types};
 use crate::hash::HashMap;
@@ -121,7 +122,7 @@ impl Layouts {
         }
         // Loose globals with a `c` register come first, in its order; the others follow them.
         let mut order: Vec<usize> = (0..fields.len()).collect();
-        order.sort_by_key(|&index| constant_register(&fields[index]).unwrap_or(u32::MAX));
+        sort::by_key(&mut order, |&index| constant_register(&fields[index]).unwrap_or(u32::MAX));
 
         let (mut end, mut furthest, mut alignment) = (0, 0, 1);
         let mut previous: Option<Member> = None;

@@ -5,6 +5,7 @@ use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass
 use super::data::DataTypes;
 use super::module::{Instruction, Module, Variable, WHOLE, string};
 use crate::error::{Result, fail};
+use crate::sort;
 use crate::{EntryPoint, Stage, StageVariable, Type};
 
 /// The entry point that `declaration` declares, without its resources.
@@ -25,8 +26,8 @@ pub(super) fn entry_point(
         };
         list.extend(stage_variables(module, types, *variable, entry.stage, output)?);
     }
-    entry.inputs.sort_by_key(|input| input.location);
-    entry.outputs.sort_by_key(|output| output.location);
+    sort::by_key(&mut entry.inputs, |input| input.location);
+    sort::by_key(&mut entry.outputs, |output| output.location);
     Ok(entry)
 }
 

@@ -7,6 +7,7 @@ use spirv::{Capability, Decoration, Op, StorageClass};
 use super::module::{Instruction, Module, WHOLE, is_type, string};
 use crate::Requirements;
 use crate::error::Result;
+use crate::sort;
 
 impl Requirements {
     /// The requirements of a module. `bounds_checked` is left false: only its compiler knows.
@@ -18,7 +19,7 @@ impl Requirements {
     pub fn merge(&mut self, other: &Requirements) {
         for (own, more) in [(&mut self.capabilities, &other.capabilities), (&mut self.extensions, &other.extensions)] {
             own.extend_from_slice(more);
-            own.sort();
+            sort::ascending(own);
             own.dedup();
         }
         self.spirv_version = self.spirv_version.max(other.spirv_version);

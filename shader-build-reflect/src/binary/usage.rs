@@ -7,6 +7,7 @@ use spirv::{Decoration, Op};
 use super::module::{Instruction, Module, WHOLE};
 use crate::Usage;
 use crate::error::{Result, fail};
+use crate::sort;
 
 /// The set, binding and use of every resource that the entry points of a module reach.
 pub fn usage_by_binding(words: &[u32]) -> Result<Vec<(u32, u32, Usage)>> {
@@ -137,7 +138,7 @@ impl Tracer<'_, '_> {
         let Some(inherited) = self.origins.get(&source).cloned() else { return };
         let origins = self.origins.entry(result).or_default();
         origins.extend(inherited);
-        origins.sort_unstable();
+        sort::ascending(origins);
         origins.dedup();
         if self.module.has(result, WHOLE, Decoration::NonUniform) {
             self.mark(source, |usage| usage.non_uniform = true);

@@ -1,6 +1,7 @@
 //! Resources, and how shaders use them.
 
 use super::{Placement, Position, Scalar, Stage, Type};
+use crate::sort;
 
 /// One resource, or array of resources, on one Vulkan binding.
 #[derive(Clone, Debug, PartialEq)]
@@ -201,7 +202,7 @@ impl Usage {
     /// Adds the uses of `other`.
     pub fn merge(&mut self, other: &Usage) {
         self.stages.extend(&other.stages);
-        self.stages.sort();
+        sort::ascending(&mut self.stages);
         self.stages.dedup();
         self.read |= other.read;
         self.written |= other.written;

@@ -3,6 +3,7 @@
 //! wgpu shares a bind group only between equal layouts, and use decides the layout. The union is kept apart from the
 //! reflection, so that editing one shader leaves the files of the others alone.
 
+use crate::sort;
 use crate::{Fingerprints, Reflection, Stage, Usage};
 
 /// How one shader, or several together, use the descriptors of one set.
@@ -41,7 +42,7 @@ fn sets(reflection: &Reflection) -> Vec<(SetUsage, Vec<usize>)> {
     }
     let mut fingerprints = Fingerprints::new(reflection);
     let describe = |mut members: Vec<usize>| {
-        members.sort_by_key(|&at| &descriptors[at].name);
+        sort::by_key(&mut members, |&at| &descriptors[at].name);
         let fingerprint = fingerprints.of_set(members.iter().map(|&at| &descriptors[at]));
         (SetUsage { fingerprint, bits: members.iter().map(|&at| bits[at]).collect() }, members)
     };

@@ -6,6 +6,8 @@ use std::env;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use shader_build_reflect::sort;
+
 use crate::package::DESCRIPTION_FILE;
 use crate::{Builder, Config, Message, Package, Report, Workers, write_if_changed};
 
@@ -46,7 +48,7 @@ fn imported_dirs() -> Vec<PathBuf> {
     let suffix = format!("_{}", INCLUDE_KEY.to_uppercase());
     let is_ours = |name: &str| name.starts_with("DEP_") && name.ends_with(&suffix);
     let mut lists: Vec<_> = env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_ours)).collect();
-    lists.sort();
+    sort::ascending(&mut lists);
     let mut dirs = Vec::new();
     for dir in lists.iter().flat_map(|(_, list)| env::split_paths(list)) {
         if !dirs.contains(&dir) && dir != Path::new("") {

@@ -20,7 +20,8 @@ pub fn paths(root: &Path, out_dir: &Path, report: &Report) -> io::Result<Vec<Pat
     let busy: Vec<PathBuf> = (report.foreign.iter().map(PathBuf::as_path).chain([root, out_dir]))
         .filter_map(|path| path.canonicalize().ok())
         .collect();
-    let mut watch = Watch { busy, paths: BTreeSet::from([root.join("Cargo.toml")]) };
+    let mut watch = Watch { busy, paths: BTreeSet::new() };
+    watch.add(&root.join("Cargo.toml"));
     report.searched.iter().for_each(|path| watch.add_tree(path));
     for file in &report.files {
         watch.add(file);

@@ -10,6 +10,7 @@ use shader_build_hlsl::options::{
 use shader_build_hlsl::{EntryPoints, Pragma};
 use shader_build_reflect::Stage;
 use shader_build_reflect::outputs::{Math, normalize};
+use shader_build_reflect::sort;
 
 use super::{Entry, Glob, PackageSettings, ShaderSettings};
 use crate::dxc::{Arguments, one_of};
@@ -255,7 +256,7 @@ impl<'a> Input<'a> {
     /// Visits a table in the order of its keys, whichever features another crate gives `serde_json`.
     fn each_member(self, visit: &mut dyn FnMut(&str, Input<'a>) -> Result<(), String>) -> Result<(), String> {
         let mut members: Vec<_> = self.value.as_object().ok_or_else(|| self.wanted("a table"))?.iter().collect();
-        members.sort_by_key(|(key, _)| *key);
+        sort::by_key(&mut members, |(key, _)| *key);
         members.into_iter().try_for_each(|(key, value)| visit(key, Input { value, ..self }))
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde_json::Value;
 use shader_build_hlsl::source::Location;
+use shader_build_reflect::sort;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
@@ -96,7 +97,7 @@ fn find<'v, 't>(value: &'v DeValue<'t>, path: &[&str]) -> Option<&'v DeValue<'t>
 fn members<'v, 't>(table: Option<&'v DeValue<'t>>) -> Vec<Member<'v, 't>> {
     let table = table.and_then(DeValue::as_table).into_iter().flatten();
     let mut members: Vec<_> = table.map(|(key, value)| (key, value.get_ref())).collect();
-    members.sort_by_key(|(key, _)| key.get_ref());
+    sort::by_key(&mut members, |&(key, _)| key.get_ref());
     members
 }
 

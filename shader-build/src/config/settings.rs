@@ -6,6 +6,7 @@ use std::path::Path;
 use shader_build_hlsl::options::{DebugInfo, Flavor, Options};
 use shader_build_hlsl::{EntryPoints, Pragma};
 use shader_build_reflect::outputs::{Math, normalize};
+use shader_build_reflect::sort;
 
 use super::keys::{self, Context};
 use super::{Entry, Manifest};
@@ -69,7 +70,7 @@ impl Settings {
         base.options.codegen.debug = DebugInfo { files: debug, lines: debug, ..DebugInfo::default() };
         let Manifest { mut entries, features: known_features, has_links } = manifest;
         // A more specific glob is usually a longer one, and it should have the last word.
-        entries.sort_by_key(|entry| entry.glob.as_ref().map(|glob| glob.replace(['*', '?'], "").len()));
+        sort::by_key(&mut entries, |entry| entry.glob.as_ref().map(|glob| glob.replace(['*', '?'], "").len()));
         let context = Context { root: root.to_owned(), features: features.to_vec(), known_features, has_links };
         let mut settings = Settings { package: PackageSettings::default(), base, overrides: Vec::new(), context };
         let errors: Vec<Message> = (entries.iter().chain(from_code))

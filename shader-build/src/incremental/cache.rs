@@ -1,13 +1,14 @@
 //! What earlier builds learnt, in a file that is quick to read without optimization.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::{env, fs, io};
 
 use shader_build_hlsl::diagnostics::{Note, Severity};
-use shader_build_hlsl::source::{LoadError, Location};
+use shader_build_hlsl::source::Location;
 use shader_build_reflect::outputs::{ContentHash, SetUsage};
+use shader_build_reflect::sort;
 
 use crate::{Files, Message};
 
@@ -32,7 +33,8 @@ pub struct Cache<'a> {
     files: &'a Files,
     /// Those from the file whose inputs are unchanged, until they are kept.
     offered: HashMap<String, Outcome>,
-    kept: BTreeMap<String, Outcome>,
+    /// In order of path.
+    kept: Vec<Outcome>,
     /// How many outcomes the file holds, unless it lacks one of those kept.
     saved: Option<usize>,
 }
@@ -44,34 +46,38 @@ impl<'a> Cache<'a> {
         let outcomes = read_outcomes(&mut Reader(&bytes), files).unwrap_or_default();
         let saved = (!outcomes.is_empty()).then_some(outcomes.len());
         let offered = outcomes.into_iter().flatten().map(|outcome| (outcome.path.clone(), outcome)).collect();
-        Cache { file, files, offered, kept: BTreeMap::new(), saved }
+        Cache { file, files, offered, kept: Vec::new(), saved }
     }
 
-    /// Keeps the outcome for `path` if there is one and `holds` accepts it.
+    /// Keeps the outcome for `path` if there is one and `holds` accepts it. Paths come in order.
     pub fn keep_if(&mut self, path: &str, holds: &dyn Fn(&Outcome) -> bool) -> bool {
-        let fresh = self.offered.remove_entry(path).filter(|(_, outcome)| holds(outcome));
-        fresh.map(|(path, outcome)| self.kept.insert(path, outcome)).is_some()
+        self.offered.remove(path).filter(holds).map(|outcome| self.kept.push(outcome)).is_some()
     }
 
-    pub fn insert(&mut self, outcome: Outcome) {
-        self.saved = None;
-        self.kept.insert(outcome.path.clone(), outcome);
+    pub fn add(&mut self, mut outcomes: Vec<Outcome>) {
+        if !outcomes.is_empty() {
+            self.saved = None;
+            self.kept.append(&mut outcomes);
+            sort::by(&mut self.kept, |a, b| a.path.cmp(&b.path));
+        }
     }
 
     /// The kept outcomes, in order of path.
-    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
-        self.kept.values()
+    pub fn outcomes(&self) -> &[Outcome] {
+        &self.kept
     }
 
-    /// Each input once, and whether there is something at that path.
-    pub fn inputs(&self) -> Vec<(&str, bool)> {
-        let paths: BTreeSet<&str> = self.outcomes().flat_map(|outcome| &outcome.inputs).map(|path| &**path).collect();
-        paths.into_iter().map(|path| (path, !matches!(*self.files.content(path), Err(LoadError::NotFound)))).collect()
+    /// Each input once, in order.
+    pub fn inputs(&self) -> Vec<&str> {
+        let distinct: HashSet<&str> = self.kept.iter().flat_map(|it| &it.inputs).map(|path| &**path).collect();
+        let mut paths = Vec::from_iter(distinct);
+        sort::ascending(&mut paths);
+        paths
     }
 
     /// The paths that another file includes.
     pub fn included(&self) -> HashSet<&str> {
-        let pairs = self.outcomes().flat_map(|outcome| outcome.inputs.iter().map(move |path| (outcome, &**path)));
+        let pairs = self.kept.iter().flat_map(|outcome| outcome.inputs.iter().map(move |path| (outcome, &**path)));
         pairs.filter(|(outcome, path)| outcome.path != *path).map(|(_, path)| path).collect()
     }
 
@@ -80,11 +86,11 @@ impl<'a> Cache<'a> {
         if self.saved.replace(self.kept.len()) == Some(self.kept.len()) {
             return Ok(());
         }
-        let inputs: Vec<&str> = self.inputs().into_iter().map(|(path, _)| path).collect();
+        let inputs = self.inputs();
         let mut out = Writer(Vec::new());
         out.text(&compiler_identity());
         out.list(&inputs, &|out, path| _ = out.text(path).hash(self.files.state(path)));
-        out.list(&self.outcomes().collect::<Vec<_>>(), &|out, outcome| {
+        out.list(&self.kept, &|out, outcome| {
             out.text(&outcome.path).number(outcome.settings).number(outcome.has_modules.into());
             out.list(&outcome.inputs, &|out, path| _ = out.number(inputs.partition_point(|&at| at < &**path) as u64));
             out.list(&outcome.outputs, &|out, file| _ = out.text(file));

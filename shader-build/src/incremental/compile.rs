@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use shader_build_hlsl::{Compiler, Output, Reflected};
 use shader_build_reflect::outputs::{self, Modules, Record, SetUsage, Variant};
+use shader_build_reflect::sort;
 
 use super::Builder;
 use super::cache::Outcome;
@@ -141,13 +142,14 @@ impl Shader<'_> {
 
     fn finish(self, reflected: Reflected) -> io::Result<Outcome> {
         let mut record = Record { math: self.settings.math, ..Record::default() };
-        let (mut files, mut usage) = (BTreeSet::from([outputs::record_file(self.path)]), Vec::new());
+        let (mut files, mut usage) = (BTreeSet::new(), Vec::new());
+        files.insert(outputs::record_file(self.path));
         if self.failed() {
             let errors = self.parts.messages.iter().filter(|message| message.is_error());
             record.error = Some(errors.map(ToString::to_string).collect::<Vec<_>>().join("\n"));
         } else {
             record.variants = self.parts.variants;
-            record.variants.sort_by_key(|variant| variant.number);
+            sort::by_key(&mut record.variants, |variant| variant.number);
             for variant in &mut record.variants {
                 variant.entry_points.resize_with(reflected.model.entry_points.len(), Modules::default);
                 files

@@ -7,10 +7,11 @@ mod cache;
 mod compile;
 mod store;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use shader_build_hlsl::source::LoadError;
 use shader_build_reflect::outputs::{self, Outputs};
 
 use crate::config::ShaderSettings;
@@ -81,11 +82,11 @@ impl Builder<'_> {
     fn update(&self, package: &OpenPackage, report: &mut Report) -> io::Result<()> {
         let folder = self.out_dir.join(outputs::FOLDER);
         let found = match &self.package.only {
-            Some(path) => discover::Found { shaders: [path.clone()].into(), ..Default::default() },
+            Some(path) => discover::Found { shaders: vec![path.clone()], ..Default::default() },
             None => discover::discover(package, self.out_dir),
         };
-        report.shaders = found.shaders.into_iter().collect();
-        report.searched = found.folders.into_iter().chain(found.root_sources).collect();
+        report.shaders = found.shaders;
+        report.searched = found.watched;
         (report.foreign, report.messages) = (found.foreign, found.errors);
         report.exported = package.exported_dirs();
         report.messages.extend(package.settings.idle_overrides(&report.shaders));
@@ -113,20 +114,19 @@ impl Builder<'_> {
         }
         // The stale shaders are forgotten before their outputs change, so a build may be killed at any moment.
         cache.save()?;
-        for outcome in compile::compile_all(self, &package.files, &store, &stale)? {
-            report.compiled.push(outcome.path.clone());
-            cache.insert(outcome);
-        }
+        report.compiled = stale.iter().map(|(path, _)| (*path).to_owned()).collect();
+        cache.add(compile::compile_all(self, &package.files, &store, &stale)?);
         cache.save()?;
 
         let mut wanted = write_shared_usage(&store, &cache)?;
-        wanted.extend(cache.outcomes().flat_map(|outcome| outcome.outputs.iter().cloned()));
+        wanted.extend(cache.outcomes().iter().flat_map(|outcome| outcome.outputs.iter().cloned()));
         store.write(outputs::PATHS_FILE, serde_json::Value::from(&report.shaders[..]).to_string().as_bytes())?;
         store.write(outputs::INDEX_FILE, Outputs::index_text(&package.settings.shader_dirs()).as_bytes())?;
         store.remove_all_but(&wanted)?;
 
-        for (path, exists) in cache.inputs() {
-            (if exists { &mut report.files } else { &mut report.missing }).push(package.files.locate(path));
+        for path in cache.inputs() {
+            let is_missing = matches!(*package.files.content(path), Err(LoadError::NotFound));
+            (if is_missing { &mut report.missing } else { &mut report.files }).push(package.files.locate(path));
         }
         report.messages.extend(messages(&cache));
         Ok(())
@@ -151,24 +151,29 @@ fn distinct_settings(
 
 /// Writes the union of the uses of each set that shaders use differently, and names those files.
 fn write_shared_usage(store: &Store, cache: &Cache) -> io::Result<HashSet<String>> {
-    let (mut unions, mut differing) = (BTreeMap::<u64, Vec<u32>>::new(), BTreeSet::new());
-    for usage in cache.outcomes().flat_map(|outcome| &outcome.usage) {
-        let union = unions.entry(usage.fingerprint).or_insert_with(|| usage.bits.clone());
+    // For each set, the union so far and whether it differs from some use.
+    let mut unions = HashMap::<u64, (Vec<u32>, bool)>::new();
+    for usage in cache.outcomes().iter().flat_map(|outcome| &outcome.usage) {
+        let (union, differs) = unions.entry(usage.fingerprint).or_insert_with(|| (usage.bits.clone(), false));
         if *union != usage.bits {
-            differing.insert(usage.fingerprint);
+            *differs = true;
             union.iter_mut().zip(&usage.bits).for_each(|(union, bits)| *union |= bits);
         }
     }
-    let write = |fingerprint: u64| {
-        let file = outputs::space_file(fingerprint);
-        store.write(&file, format!("{:?}", unions[&fingerprint]).as_bytes()).map(|()| file)
-    };
-    differing.into_iter().map(write).collect()
+    let mut files = HashSet::new();
+    for (fingerprint, (union, differs)) in unions {
+        if differs {
+            let file = outputs::space_file(fingerprint);
+            store.write(&file, format!("{union:?}").as_bytes())?;
+            files.insert(file);
+        }
+    }
+    Ok(files)
 }
 
 /// The messages to show. A file that others include speaks through them, unless it compiles to shaders of its own.
 fn messages(cache: &Cache) -> Vec<Message> {
-    let mut speaking = cache.outcomes().filter(|outcome| !outcome.messages.is_empty()).peekable();
+    let mut speaking = cache.outcomes().iter().filter(|outcome| !outcome.messages.is_empty()).peekable();
     let included = if speaking.peek().is_some() { cache.included() } else { HashSet::new() };
     let is_header = |outcome: &Outcome| {
         !outcome.has_modules && (included.contains(&*outcome.path) || has_extension(&outcome.path, HEADER_EXTENSION))

@@ -1,5 +1,7 @@
 //! Instances of function templates, and of the methods of struct templates.
 
+use shader_build_reflect::sort;
+
 use super::deduce::Deduction;
 use super::{Generic, Instance, Pattern, TemplateId};
 use crate::check::Checker;
@@ -113,7 +115,7 @@ impl<'a> Checker<'a> {
             Some(Entity::Functions(set)) => self.templates_in(set),
             _ => Vec::new(),
         };
-        templates.sort_by_key(|&id| -self.template_rank(id));
+        sort::by_key(&mut templates, |&id| -self.template_rank(id));
         for id in templates {
             let pattern = self.templates[id].declared;
             let Some(general) = self.function_in(pattern) else { continue };

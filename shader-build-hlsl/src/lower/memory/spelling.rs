@@ -6,6 +6,8 @@
 
 use spirv::StorageClass;
 
+use shader_build_reflect::sort;
+
 use super::access::stored_scalar;
 use super::common_alignment;
 use crate::hash::HashMap;
@@ -191,7 +193,7 @@ impl Lowerer<'_> {
             .collect();
         let mut order: Vec<_> =
             (0..members.len()).filter(|&index| self.memory.layouts[members[index].layout].extent.size > 0).collect();
-        order.sort_by_key(|&index| members[index].offset);
+        sort::by_key(&mut order, |&index| members[index].offset);
 
         let pads = known.is_some() && self.for_wgpu();
         let (mut declared, mut end, mut occupied, mut alignment) = (Vec::new(), 0u32, 0, 1);
@@ -293,7 +295,7 @@ fn natural_extent(layouts: &Layouts, id: LayoutId, exact: bool) -> Option<(u32, 
                 .iter()
                 .filter(|it| layouts[it.layout].extent.size > 0 && it.bits.is_none_or(|bits| bits.0 == 0))
                 .collect();
-            members.sort_by_key(|member| member.offset);
+            sort::by_key(&mut members, |member| member.offset);
             let (mut end, mut free, mut greatest) = (0u32, 0, 1);
             for member in members {
                 let (size, alignment) = natural_extent(layouts, member.layout, exact)?;

@@ -1,6 +1,7 @@
 //! Gives stage values their locations, and makes their variables.
 
 use shader_build_reflect::Stage;
+use shader_build_reflect::sort;
 use spirv::{BuiltIn, Decoration, StorageClass};
 
 use super::Leaf;
@@ -103,7 +104,7 @@ impl Lowerer<'_> {
         let is_sorted =
             matches!((stage, class), (Stage::Hull, StorageClass::Output) | (Stage::Domain, StorageClass::Input));
         if is_sorted || self.options.stage_io_order == StageIoOrder::Alphabetical {
-            order.sort_by_key(|&index| self.names.text(leaves[index].spelled));
+            sort::by_key(&mut order, |&index| self.names.text(leaves[index].spelled));
         }
         if let Some(&explicit) = order.iter().find(|&&index| leaves[index].public.location.is_some())
             && let Some(&implicit) = order.iter().find(|&&index| leaves[index].public.location.is_none())
