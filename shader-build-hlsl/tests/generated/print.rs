@@ -5,9 +5,12 @@ use crate::tree::{Aggregate, Expr, Function, INPUTS, Kind, LoopForm, Passing, Pr
 
 const PRELUDE: &str = "\
 [[vk::binding(0)]] StructuredBuffer<uint> input;
-[[vk::binding(1)]] RWStructuredBuffer<uint> output;
+[[vk::binding(1)]] RWByteAddressBuffer output;
 static uint lane, digest = 0;
 template <typename T> T tame(T x) { return clamp(floor(x * 4) * 0.25, -64, 64); }
+template <typename T> T stored(T x) { output.Store<T>(1024 + lane * 1024, x); return output.Load<T>(1024 + lane * 1024); }
+template <typename T> struct Box { T slots[2]; void put(uint at, T x) { slots[at] = x; } T operator()(uint at) { return slots[at]; } };
+template <typename T> T boxed(T x) { Box<T> box; box.put(lane % 2, x); return box(lane % 2); }
 void mix(uint x) { digest = digest * 31 + x; }
 void mix(int x) { mix(asuint(x)); }
 void mix(bool x) { mix(x ? 1u : 0u); }
@@ -41,7 +44,7 @@ pub fn hlsl(program: &Program) -> String {
     program.functions.iter().enumerate().for_each(|(index, function)| text += &printer.function(index, function));
     let last = program.functions.len() - 1;
     text += &format!("[numthreads({THREADS}, 1, 1)] void main(uint id : SV_GroupIndex) {{\n    lane = id;\n{start}");
-    text + &format!("    uint result = f{last}();\n    mix(result);\n    output[id] = digest;\n}}\n")
+    text + &format!("    uint result = f{last}();\n    mix(result);\n    output.Store(id * 4, digest);\n}}\n")
 }
 
 pub fn name(ty: Type) -> String {

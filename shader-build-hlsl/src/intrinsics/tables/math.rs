@@ -77,7 +77,7 @@ pub static ROWS: &[Row] = &[
     unary("radians", Glsl450::Radians).folds(real!(|x| x.to_radians())),
     row("rcp", &[T], T, FLOATS, Each(|b, ty, x| { let one = b.number(ty, 1.0); b.binary(Divide, one, x[0]) })),
     row("fmod", &[T, T], T, SINGLES, Each(|b, _, x| b.binary(Remainder, x[0], x[1]))),
-    row("mad", &[T, T, T], T, NUMBERS, Each(|b, _, x| { let product = b.binary(Multiply, x[0], x[1]); b.binary(Add, product, x[2]) })),
+    row("mad", &[T, T, T], T, NUMBERS, Each(multiply_add)),
     row("fma", &[T, T, T], T, Family::of(&[F64]), glsl(Glsl450::Fma)).folds(real!(|x, y, z| x.mul_add(y, z))),
     row("ldexp", &[T, T], T, SINGLES, Each(|b, ty, x| { let scale = EXP2.compute(b, ty, &x[1..]); b.binary(Multiply, x[0], scale) })),
     row("sign", &[T], like(I32), NUMBERS, Each(sign)),
@@ -120,6 +120,17 @@ fn abs(builder: &mut Builder, ty: Ty, x: &[Value]) -> Value {
 fn log10(builder: &mut Builder, ty: Ty, x: &[Value]) -> Value {
     let binary = builder.glsl(Glsl450::Log2, ty, x);
     builder.binary_number(Multiply, binary, std::f64::consts::LOG10_2)
+}
+
+/// Fused, as DXC has it, unless an operand is a constant that may fold away, or the result may be `precise`.
+fn multiply_add(builder: &mut Builder, ty: Ty, x: &[Value]) -> Value {
+    let may_fold = builder.is_constant(x[0]) && builder.is_constant(x[1])
+        || [0.0, 1.0].iter().any(|&number| x.iter().any(|&operand| builder.is_number(operand, number)));
+    if ty.scalar().is_float() && builder.relaxed_floats && !may_fold {
+        return builder.glsl(Glsl450::Fma, ty, x);
+    }
+    let product = builder.binary(Multiply, x[0], x[1]);
+    builder.binary(Add, product, x[2])
 }
 
 fn sign(builder: &mut Builder, _: Ty, x: &[Value]) -> Value {

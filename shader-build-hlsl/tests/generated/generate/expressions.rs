@@ -49,8 +49,10 @@ impl Generator {
                 let swizzle = pick(Type::Numeric(scalar, 1, scalars.len()), "", whole, &after, scalars);
                 return self.part_of(swizzle, if self.goes_beyond_dxc { steps - 1 } else { 0 });
             }
-            _ if !self.program.is_struct(whole.ty) && self.one_in(2) => {
+            _ if !self.program.is_struct(whole.ty) && self.open_indices < 2 && self.one_in(2) => {
+                self.open_indices += 1;
                 let operands = vec![whole, self.value(Type::UINT, 0)];
+                self.open_indices -= 1;
                 Expr { ty: parts[0], kind: Kind::Index { length: parts.len() }, operands }
             }
             _ => {
@@ -92,6 +94,11 @@ impl Generator {
         if depth > 0 && !self.one_in(5) {
             if let Some(call) = self.one_in(4).then(|| self.call(Some(ty), true, depth - 1)).flatten() {
                 return call;
+            }
+            if self.one_in(if self.program.is_struct(ty) { 3 } else { 40 }) {
+                let (detour, scalars) =
+                    (self.pick(&["stored(", "boxed("]), (0..self.program.scalars(ty).len()).collect());
+                return pick(ty, detour, self.value(ty, depth - 1), ")", scalars);
             }
             if let Type::Numeric(scalar, rows, columns) = ty {
                 return self.computed(scalar, rows, columns, depth - 1);

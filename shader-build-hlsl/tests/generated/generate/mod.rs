@@ -45,6 +45,7 @@ struct Generator {
     facts: Facts,
     result: Option<Type>,
     open_loops: usize,
+    open_indices: usize,
     may_break: bool,
 }
 
