@@ -9,13 +9,15 @@ use crate::Result;
 
 const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
-/// A two-dimensional image with a view of all of it.
+/// An image with a view of all of it.
 #[derive(Clone, Copy)]
 pub struct Image {
-    raw: vk::Image,
+    /// The image.
+    pub raw: vk::Image,
     /// The view.
     pub view: vk::ImageView,
-    extent: vk::Extent2D,
+    extent: vk::Extent3D,
+    layers: u32,
 }
 
 impl Image {
@@ -24,15 +26,16 @@ impl Image {
         Texture::from_raw(self.view, GENERAL)
     }
 
-    fn level(&self, level: u32, buffer_offset: u64) -> vk::BufferImageCopy {
+    /// The copy between one mip level and the bytes of a buffer from `buffer_offset` on.
+    pub fn level(&self, level: u32, buffer_offset: u64) -> vk::BufferImageCopy {
         let layers = vk::ImageSubresourceLayers::default()
             .aspect_mask(vk::ImageAspectFlags::COLOR)
             .mip_level(level)
-            .layer_count(1);
+            .layer_count(self.layers);
         let extent = vk::Extent3D {
             width: (self.extent.width >> level).max(1),
             height: (self.extent.height >> level).max(1),
-            depth: 1,
+            depth: (self.extent.depth >> level).max(1),
         };
         vk::BufferImageCopy::default().buffer_offset(buffer_offset).image_subresource(layers).image_extent(extent)
     }
@@ -41,21 +44,38 @@ impl Image {
 impl Context {
     /// An image that can be drawn to, read and copied, and written by shaders if its format allows.
     pub fn image(&self, [width, height]: [u32; 2], format: vk::Format, levels: u32) -> Result<Image> {
+        self.shaped_image(vk::ImageViewType::TYPE_2D, [width, height, 1], format, levels)
+    }
+
+    /// The same in any shape. The last of its sizes is the depth or the number of layers.
+    pub fn shaped_image(
+        &self,
+        shape: vk::ImageViewType,
+        [width, height, third]: [u32; 3],
+        format: vk::Format,
+        levels: u32,
+    ) -> Result<Image> {
         let (aspect, attachment) = match format {
             vk::Format::D32_SFLOAT => (vk::ImageAspectFlags::DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT),
             vk::Format::R8G8B8A8_SRGB => (vk::ImageAspectFlags::COLOR, Usage::COLOR_ATTACHMENT),
             _ => (vk::ImageAspectFlags::COLOR, Usage::COLOR_ATTACHMENT | Usage::STORAGE),
         };
-        let extent = vk::Extent2D { width, height };
+        let (ty, depth, layers) = match shape {
+            vk::ImageViewType::TYPE_3D => (vk::ImageType::TYPE_3D, third, 1),
+            _ => (vk::ImageType::TYPE_2D, 1, third),
+        };
+        let cube = shape == vk::ImageViewType::CUBE;
+        let extent = vk::Extent3D { width, height, depth };
         let info = vk::ImageCreateInfo::default()
-            .image_type(vk::ImageType::TYPE_2D)
+            .flags(if cube { vk::ImageCreateFlags::CUBE_COMPATIBLE } else { Default::default() })
+            .image_type(ty)
             .format(format)
-            .extent(extent.into())
+            .extent(extent)
             .mip_levels(levels)
-            .array_layers(1)
+            .array_layers(layers)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(attachment | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
-        let all = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(levels).layer_count(1);
+        let all = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(levels).layer_count(layers);
         // SAFETY: each object is made from live ones, and is destroyed before them.
         unsafe {
             let raw = self.device.create_image(&info, None)?;
@@ -66,8 +86,7 @@ impl Context {
             )?;
             self.defer(move |device| device.destroy_image(raw, None));
             self.device.bind_image_memory(raw, memory, 0)?;
-            let info =
-                vk::ImageViewCreateInfo::default().image(raw).view_type(vk::ImageViewType::TYPE_2D).format(format);
+            let info = vk::ImageViewCreateInfo::default().image(raw).view_type(shape).format(format);
             let view = self.device.create_image_view(&info.subresource_range(all), None)?;
             self.defer(move |device| device.destroy_image_view(view, None));
 
@@ -76,7 +95,7 @@ impl Context {
             self.submit(|commands| {
                 self.device.cmd_pipeline_barrier(commands, stages, stages, Default::default(), &[], &[], &[barrier])
             })?;
-            Ok(Image { raw, view, extent })
+            Ok(Image { raw, view, extent, layers })
         }
     }
 
@@ -136,7 +155,8 @@ impl Context {
                 vk::RenderingAttachmentInfo::default().image_layout(GENERAL).load_op(vk::AttachmentLoadOp::CLEAR);
             image.map(|image| attachment.image_view(image.view).clear_value(value))
         };
-        let extent = color.or(depth).map(|image| image.extent).unwrap_or_default();
+        let vk::Extent3D { width, height, .. } = color.or(depth).map(|image| image.extent).unwrap_or_default();
+        let extent = vk::Extent2D { width, height };
         let color = cleared(color, vk::ClearValue::default());
         let depth =
             cleared(depth, vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } })

@@ -188,11 +188,12 @@ impl Context {
         // SAFETY: the type is one that `needs` allows, and the memory is freed after the object that uses it.
         unsafe {
             let types = self.instance.get_physical_device_memory_properties(self.physical);
-            let fits = |&index: &u32| {
-                needs.memory_type_bits >> index & 1 == 1
-                    && types.memory_types[index as usize].property_flags.contains(properties)
-            };
-            let index = (0..types.memory_type_count).find(fits).ok_or("no memory type fits")?;
+            let has = |index: u32, wanted| types.memory_types[index as usize].property_flags.contains(wanted);
+            let fitting = (0..types.memory_type_count)
+                .filter(|&index| needs.memory_type_bits >> index & 1 == 1 && has(index, properties));
+            // Reading uncached memory is very slow.
+            let cached = fitting.min_by_key(|&index| !has(index, vk::MemoryPropertyFlags::HOST_CACHED));
+            let index = cached.ok_or("no memory type fits")?;
             let mut flags = vk::MemoryAllocateFlagsInfo::default();
             if addressed {
                 flags.flags = vk::MemoryAllocateFlags::DEVICE_ADDRESS;

@@ -55,8 +55,14 @@ impl Requirements {
 
     /// Adds the needs of an entry point and of the sets that it uses.
     #[must_use]
-    pub fn with<E: Compiled<flavor::Vulkan>>(mut self, _entry: &Entry<E>) -> Self {
-        self.add_stage(E::INFO);
+    pub fn with<E: Compiled<flavor::Vulkan>>(self, _entry: &Entry<E>) -> Self {
+        self.with_info(E::INFO)
+    }
+
+    /// The same for an entry point's table, so that a list of them can be added in a loop.
+    #[must_use]
+    pub fn with_info(mut self, info: &EntryInfo) -> Self {
+        self.add_stage(info);
         self
     }
 

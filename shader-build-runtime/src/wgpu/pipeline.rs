@@ -117,7 +117,7 @@ impl Common {
         let (info, names) = (PipelineInfo::of(&stages)?, describe(&stages));
         let needs = stages
             .iter()
-            .fold(Requirements::with_capacities(gpu.0.capacities.clone()), |needs, stage| needs.of_stage(stage));
+            .fold(Requirements::with_capacities(gpu.0.capacities.clone()), |needs, stage| needs.with_info(stage));
         needs.of_groups(info.groups.values().copied(), &names).check_device(&gpu)?;
 
         // A layout from elsewhere may hold groups that these shaders do not use, and wgpu wants those bound too.

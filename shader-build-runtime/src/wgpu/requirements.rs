@@ -52,7 +52,7 @@ impl Requirements {
     /// Adds the needs of an entry point.
     #[must_use]
     pub fn with<E: Compiled<flavor::Wgpu>>(self, _entry: &Entry<E>) -> Self {
-        self.of_stage(E::INFO)
+        self.with_info(E::INFO)
     }
 
     /// The features that the shaders need.
@@ -111,7 +111,9 @@ impl Requirements {
         }
     }
 
-    pub(super) fn of_stage(mut self, info: &EntryInfo) -> Self {
+    /// The same as [`with`](Self::with) for an entry point's table, so that a list of them can be added in a loop.
+    #[must_use]
+    pub fn with_info(mut self, info: &EntryInfo) -> Self {
         let shader = &info.to_string();
         for capability in info.capabilities {
             self.need(capability_features(capability, info.stage), shader);

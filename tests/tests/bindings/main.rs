@@ -24,8 +24,6 @@ mod with_ash {
     mod both;
     #[path = "only/ash.rs"]
     mod only;
-    #[path = "both/random_structs.rs"]
-    mod r;
 }
 
 #[path = "."]

@@ -2,7 +2,7 @@
 
 mod buffers;
 mod pipelines;
-//mod random_structs;
+mod random_structs;
 mod textures;
 
 use super::{Device, Requirements};
