@@ -103,7 +103,8 @@ pub struct Renderer {
     finished: BindGroup<post::Layout0>,
 }
 
-fn texture([width, height]: [u32; 2], format: TextureFormat) -> wgpu::TextureDescriptor<'static> {
+/// A texture that can be drawn to, read and copied.
+pub fn texture([width, height]: [u32; 2], format: TextureFormat) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },

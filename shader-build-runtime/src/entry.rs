@@ -111,9 +111,7 @@ impl<E: Shader> Entry<E> {
     {
         let words = match (&self.words, E::MODULES.binary_search_by_key(&self.permutation, |&(number, _)| number)) {
             (Some(words), _) => words.clone(),
-            (None, Ok(index)) => {
-                E::MODULES[index].1.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect()
-            }
+            (None, Ok(index)) => crate::spirv::words(E::MODULES[index].1).collect(),
             (None, Err(_)) => {
                 let problem = format!("permutation {} is excluded, or lacks this entry point", self.permutation);
                 return Err(pipeline_error(&[E::INFO], problem));

@@ -15,6 +15,8 @@
 
 #[cfg(feature = "ash")]
 pub mod ash;
+#[cfg(any(feature = "ash", feature = "wgpu"))]
+mod cache;
 mod capacities;
 pub mod checks;
 mod data;

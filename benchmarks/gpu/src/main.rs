@@ -1,19 +1,15 @@
-//! Times compute and pixel shaders on a GPU beside a peer's modules, and compares what they write.
-//!
-//! Compiling and timing are two commands, so that the machine with the GPU needs no compiler.
+//! The benchmarks that need a device. They print Markdown tables, which `docs/performance.md` explains.
 
-mod case;
-mod compile;
-mod data;
-mod pipeline;
-mod resources;
-mod timing;
+mod bindings;
+mod shaders;
 
 use std::path::Path;
 
 use example_app::Result;
+use shaders::{case, compile, timing};
 
-const USAGE: &str = "usage: gpu-benchmarks compile JOBS FOLDER PEER OURS   (each compiler takes DXC's arguments)
+const USAGE: &str = "usage: gpu-benchmarks bindings
+       gpu-benchmarks compile JOBS FOLDER PEER OURS   (each compiler takes DXC's arguments)
        gpu-benchmarks time FOLDER
 
 A line of JOBS has tab-separated DXC arguments, with paths relative to that file. It may start with `NAME SETTING... |`:
@@ -30,6 +26,7 @@ fn main() -> Result<()> {
     }
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+        ["bindings"] => bindings::run(),
         ["compile", jobs, folder, peer, ours] => compile::run(Path::new(jobs), Path::new(folder), peer, ours),
         ["time", folder] => timing::run(&case::load_all(Path::new(folder))?),
         _ => {

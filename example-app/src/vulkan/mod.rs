@@ -29,10 +29,11 @@ pub struct Context {
     pub physical: vk::PhysicalDevice,
     /// Whether the validation layer is on.
     pub validated: bool,
+    /// The pool of its command buffers.
+    pub commands: vk::CommandPool,
     device: ash::Device,
     gpu: Option<Gpu>,
     queue: vk::Queue,
-    commands: vk::CommandPool,
     mapped: RefCell<Vec<(vk::Buffer, *const [u8])>>,
     destructors: RefCell<Vec<Destructor>>,
     messenger: Option<vk::DebugUtilsMessengerEXT>,

@@ -17,6 +17,12 @@ pub(super) struct Feature {
     pub extension: Option<&'static CStr>,
 }
 
+impl Feature {
+    pub fn is(&self, other: &Feature) -> bool {
+        (self.name, self.extension) == (other.name, other.extension)
+    }
+}
+
 /// `flag!(core.x)`, `flag!(v12.x)`, or `flag!(Struct.x in vendor::extension)`.
 macro_rules! flag {
     (core.$flag:ident) => { flag!(@ $flag, |setup| &mut setup.core.$flag, API_VERSION_1_2, None) };
@@ -37,6 +43,26 @@ pub(super) use flag;
 
 pub(super) const ACCELERATION_STRUCTURE: Feature =
     flag!(PhysicalDeviceAccelerationStructureFeaturesKHR.acceleration_structure in khr::acceleration_structure);
+
+pub(super) const MUTABLE_DESCRIPTORS: Feature =
+    flag!(PhysicalDeviceMutableDescriptorTypeFeaturesEXT.mutable_descriptor_type in ext::mutable_descriptor_type);
+
+/// What lets descriptors of this type be updated while their set is bound.
+#[rustfmt::skip]
+pub(super) fn after_bind(ty: vk::DescriptorType) -> Feature {
+    use vk::DescriptorType as Type;
+    match ty {
+        Type::UNIFORM_BUFFER => flag!(v12.descriptor_binding_uniform_buffer_update_after_bind),
+        Type::STORAGE_BUFFER => flag!(v12.descriptor_binding_storage_buffer_update_after_bind),
+        Type::STORAGE_IMAGE => flag!(v12.descriptor_binding_storage_image_update_after_bind),
+        Type::STORAGE_TEXEL_BUFFER => flag!(v12.descriptor_binding_storage_texel_buffer_update_after_bind),
+        Type::UNIFORM_TEXEL_BUFFER => flag!(v12.descriptor_binding_uniform_texel_buffer_update_after_bind),
+        Type::ACCELERATION_STRUCTURE_KHR => {
+            flag!(PhysicalDeviceAccelerationStructureFeaturesKHR.descriptor_binding_acceleration_structure_update_after_bind in khr::acceleration_structure)
+        }
+        _ => flag!(v12.descriptor_binding_sampled_image_update_after_bind),
+    }
+}
 
 #[rustfmt::skip]
 pub(super) fn feature_for(capability: &str) -> Option<Feature> {

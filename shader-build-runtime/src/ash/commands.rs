@@ -7,12 +7,14 @@ use ash::vk;
 
 use super::pipeline::{Built, kind};
 use super::{Ash, Pipeline};
-use crate::checks::{Belong, Fits, NoPush, Push, Pushed, SameVertices, TakesPush};
+use crate::checks::{Belong, Fits, NoPush, PushOf, Pushed, SameVertices, TakesPush};
 use crate::data::with_push_bytes;
 use crate::spirv::groups_for;
 use crate::{Buffer, Data, Groups, Index, Shader, VertexBuffers};
 
-type PushOf<F, P> = <<F as Shader>::Push as Push>::Or<<P as Shader>::Push>;
+/// The longest tuples that are [`Groups`] and [`VertexBuffers`].
+const MOST_GROUPS: usize = 12;
+const MOST_BUFFERS: usize = 8;
 
 /// A command buffer with a pipeline and its sets bound. `Pending` is the push constants that are still to be given.
 ///
@@ -53,21 +55,35 @@ impl<'a, K: kind::Kind, F: Shader, P: Shader, Pending> Commands<'a, K, F, P, Pen
         self.pipeline.gpu.device()
     }
 
-    #[inline]
+    /// Binds each run of consecutive sets with one command. Dynamic offsets, which are rare, end a run.
+    #[inline(always)]
     unsafe fn bind_sets(&self, groups: &impl Groups<Ash>) {
+        // SAFETY: the caller's promise. The types show that each set has the layout's own set layout.
+        let bind = |first, sets: &[_], offsets: &[_]| unsafe {
+            self.device().cmd_bind_descriptor_sets(
+                self.raw,
+                K::BIND_POINT,
+                self.pipeline.layout.raw(),
+                first,
+                sets,
+                offsets,
+            );
+        };
+        let (mut run, mut first, mut length) = ([vk::DescriptorSet::null(); MOST_GROUPS], 0, 0);
         groups.each(self.pipeline.groups, |number, &set, offsets| {
-            // SAFETY: the caller's promise. The types show that the set has the layout's own set layout.
-            unsafe {
-                self.device().cmd_bind_descriptor_sets(
-                    self.raw,
-                    K::BIND_POINT,
-                    self.pipeline.layout.raw(),
-                    number,
-                    &[set],
-                    offsets,
-                )
-            };
+            if length > 0 && (number != first + length as u32 || !offsets.is_empty()) {
+                bind(first, &run[..std::mem::take(&mut length)], &[]);
+            }
+            if offsets.is_empty() {
+                (first, run[length]) = (number - length as u32, set);
+                length += 1;
+            } else {
+                bind(number, &[set], offsets);
+            }
         });
+        if length > 0 {
+            bind(first, &run[..length], &[]);
+        }
     }
 
     /// Replaces some of the sets, and keeps the rest.
@@ -127,9 +143,13 @@ impl<F: Shader, P: Shader, Pending> Commands<'_, kind::Render, F, P, Pending> {
         B: VertexBuffers<Ash, Elements: SameVertices<F::Vertices>>,
         Pending: Pushed,
     {
-        for (slot, (range, _)) in (0..).zip(buffers.buffers().as_ref()) {
+        let (mut raw, mut offsets, given) = ([vk::Buffer::null(); MOST_BUFFERS], [0; MOST_BUFFERS], buffers.buffers());
+        for (slot, (range, _)) in given.as_ref().iter().enumerate() {
+            (raw[slot], offsets[slot]) = (range.buffer, range.offset);
+        }
+        if let count @ 1.. = given.as_ref().len() {
             // SAFETY: the caller's promise.
-            unsafe { self.device().cmd_bind_vertex_buffers(self.raw, slot, &[range.buffer], &[range.offset]) };
+            unsafe { self.device().cmd_bind_vertex_buffers(self.raw, 0, &raw[..count], &offsets[..count]) };
         }
         self.raw
     }

@@ -24,7 +24,7 @@ impl Gpu {
         space: S,
     ) -> Result<BindGroup<S::Layout>> {
         let (layout, mut writes) = (self.set_layout(&S::Layout::GROUP)?, Writes::default());
-        writes.add_fields(&layout, space.fields().as_ref())?;
+        writes.add_fields(layout, space.fields().as_ref())?;
         let info = vk::DescriptorSetAllocateInfo::default()
             .descriptor_pool(pool)
             .set_layouts(std::slice::from_ref(&layout.raw));
@@ -44,7 +44,7 @@ impl Gpu {
     #[inline]
     pub unsafe fn update<S: Space<Backend = Ash>>(&self, group: &BindGroup<S::Layout>, space: S) -> Result<()> {
         let mut writes = Writes::default();
-        writes.add_fields(&*self.set_layout(&S::Layout::GROUP)?, space.fields().as_ref())?;
+        writes.add_fields(self.set_layout(&S::Layout::GROUP)?, space.fields().as_ref())?;
         // SAFETY: the caller answers for the set and the handles.
         unsafe { writes.send(self.device(), *group.raw()) };
         Ok(())

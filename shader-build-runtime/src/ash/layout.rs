@@ -1,6 +1,6 @@
 //! Descriptor set layouts and pipeline layouts from the tables.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use ash::vk::{self, DescriptorBindingFlags as Flags, DescriptorType as Type};
 
@@ -82,13 +82,10 @@ impl Gpu {
     }
 
     #[inline]
-    pub(super) fn set_layout(&self, group: &GroupInfo) -> Result<Arc<SetLayout>> {
-        let key = (group.front.fingerprint, group.pixel.map_or(0, |pixel| pixel.fingerprint));
-        let mut layouts = self.0.layouts.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = layouts.get(&key) {
-            return Ok(known.clone());
-        }
-        Ok(layouts.entry(key).or_insert(Arc::new(self.create_set_layout(group)?)).clone())
+    pub(super) fn set_layout(&self, group: &GroupInfo) -> Result<&SetLayout> {
+        // Use decides which of two declarations on one binding a pair holds. It does not matter to a single set.
+        let key = if group.pixel.is_some() { group.key() } else { (group.front.fingerprint, 0) };
+        self.0.layouts.get_or_create(key, || self.create_set_layout(group))
     }
 
     #[cold]

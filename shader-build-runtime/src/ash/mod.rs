@@ -13,9 +13,9 @@ mod pipeline;
 mod pool;
 mod ray_tracing;
 mod requirements;
+mod setup;
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use ash::vk;
 
@@ -26,8 +26,10 @@ pub use layout::PipelineLayout;
 pub use pipeline::{ComputeBuilder, ComputePipeline, MeshPipeline, Pipeline, RayTracingPipeline, RenderPipeline, kind};
 pub use pool::{Pool, PoolBuilder};
 pub use ray_tracing::RayTracingBuilder;
-pub use requirements::{DeviceSetup, Requirements};
+pub use requirements::Requirements;
+pub use setup::DeviceSetup;
 
+use crate::cache::Cache;
 use crate::{Backend, Capacities, DrawOnly, Error, ReadOnly, ReadWrite, dim};
 
 /// Vulkan through ash, as the parameter of handles and spaces.
@@ -64,16 +66,18 @@ pub struct Gpu(Arc<Shared>);
 struct Shared {
     device: ash::Device,
     capacities: Capacities,
-    layouts: Mutex<BTreeMap<(u64, u64), Arc<layout::SetLayout>>>,
+    layouts: Cache<layout::SetLayout>,
 }
 
 impl Gpu {
     /// Wraps `device`, with the default capacities.
     ///
     /// # Safety
-    /// The device must meet the [`Requirements`] of every shader and layout that is used with the result. It must
-    /// outlive the result and all that is made from it. A pipeline, layout or pool destroys its Vulkan object when it
-    /// is dropped, so the device must have finished with it by then.
+    /// - The device must meet the [`Requirements`] of every shader and layout that is used with the result.
+    /// - Their tables must be generated ones, or as valid. So must any words that replace a shader's.
+    /// - The device must outlive the result and all that is made from it.
+    /// - A pipeline, layout or pool destroys its Vulkan object when it is dropped, so the device must have finished
+    ///   with it by then.
     pub unsafe fn new(device: &ash::Device) -> Gpu {
         // SAFETY: the contract is the same.
         unsafe { Gpu::with_capacities(device, Capacities::default()) }
@@ -84,7 +88,7 @@ impl Gpu {
     /// # Safety
     /// As for [`new`](Self::new), with requirements for these capacities.
     pub unsafe fn with_capacities(device: &ash::Device, capacities: Capacities) -> Gpu {
-        Gpu(Arc::new(Shared { device: device.clone(), capacities, layouts: Mutex::default() }))
+        Gpu(Arc::new(Shared { device: device.clone(), capacities, layouts: Cache::new() }))
     }
 
     /// The device.
@@ -102,7 +106,7 @@ impl std::fmt::Debug for Gpu {
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        for layout in self.layouts.get_mut().unwrap_or_else(PoisonError::into_inner).values() {
+        for layout in self.layouts.values() {
             // SAFETY: the device outlives this by the contract of `Gpu::new`, and every pool holds a `Gpu`.
             unsafe { self.device.destroy_descriptor_set_layout(layout.raw, None) };
         }

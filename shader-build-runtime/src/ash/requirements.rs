@@ -1,12 +1,15 @@
 //! The version, features, extensions and limits that shaders need.
 
-use std::any::Any;
-use std::ffi::{CStr, c_char};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::CStr;
 
 use ash::vk::{self, DescriptorBindingFlags as Flags, DescriptorType as Type};
 
-use super::capabilities::{ACCELERATION_STRUCTURE, Feature, companions_of, extension_for, feature_for, flag};
-use super::layout::{HEAP_TYPES, Slot, slots};
+use super::DeviceSetup;
+use super::capabilities::{
+    ACCELERATION_STRUCTURE, Feature, MUTABLE_DESCRIPTORS, after_bind, companions_of, extension_for, feature_for, flag,
+};
+use super::layout::{HEAP_TYPES, Slot, slots, updates_after_bind};
 use crate::info::{EntryInfo, GroupInfo, Kind, Stage, Usage};
 use crate::{Capacities, Compiled, Entry, Error, GroupLayout, Result, flavor};
 
@@ -33,6 +36,18 @@ enum Need {
     Extension(&'static CStr),
     Feature(Feature),
     Limit(&'static str, fn(&vk::PhysicalDeviceLimits, &vk::PhysicalDeviceVulkan12Properties<'_>) -> u32, u32),
+}
+
+impl Need {
+    fn covers(&self, other: &Need) -> bool {
+        match (self, other) {
+            (Need::Version(version), Need::Version(other)) => version >= other,
+            (Need::Extension(name), Need::Extension(other)) => name == other,
+            (Need::Feature(feature), Need::Feature(other)) => feature.is(other),
+            (Need::Limit(name, _, needed), Need::Limit(other, _, less)) => name == other && needed >= less,
+            _ => false,
+        }
+    }
 }
 
 macro_rules! limit {
@@ -69,7 +84,7 @@ impl Requirements {
     /// Adds the needs of a set that is bound although no listed entry point uses it.
     #[must_use]
     pub fn with_layout<L: GroupLayout>(mut self) -> Self {
-        self.add_group(&L::GROUP, &format!("`{}`", std::any::type_name::<L>()));
+        self.add_groups([L::GROUP], &format!("`{}`", std::any::type_name::<L>()));
         self
     }
 
@@ -84,7 +99,9 @@ impl Requirements {
             self.need(Need::Version(feature.version), shader);
             feature.extension.into_iter().for_each(|name| self.need(Need::Extension(name), shader));
         }
-        self.needs.push((need, shader.to_owned()));
+        if !self.needs.iter().any(|(known, _)| known.covers(&need)) {
+            self.needs.push((need, shader.to_owned()));
+        }
     }
 
     fn add_stage(&mut self, info: &EntryInfo) {
@@ -121,15 +138,17 @@ impl Requirements {
             self.add_acceleration_structures(shader);
         }
 
-        self.welcome.extend(info.capabilities.iter().flat_map(|capability| companions_of(capability)));
-        self.welcome.push(flag!(v13.maintenance4));
+        let mut welcome = Vec::from_iter(info.capabilities.iter().flat_map(|capability| companions_of(capability)));
+        welcome.push(flag!(v13.maintenance4));
         if !info.bounds_checked {
             let exact = flag!(PhysicalDeviceRobustness2FeaturesEXT.robust_buffer_access2 in ext::robustness2);
-            self.welcome.extend([exact, flag!(v13.robust_image_access)]);
+            welcome.extend([exact, flag!(v13.robust_image_access)]);
         }
         if matches!(info.stage, Stage::Vertex | Stage::Mesh) {
-            self.welcome.extend([flag!(v13.dynamic_rendering), flag!(core.independent_blend)]);
+            welcome.extend([flag!(v13.dynamic_rendering), flag!(core.independent_blend)]);
         }
+        welcome.retain(|feature| !self.welcome.iter().any(|known| known.is(feature)));
+        self.welcome.extend(welcome);
 
         let [x, y, z] = if info.stage == Stage::Compute { info.thread_group_size } else { [0; 3] };
         let attributes = info.vertex_buffers.iter().flat_map(|buffer| buffer.attributes);
@@ -145,7 +164,7 @@ impl Requirements {
         ] {
             self.need(need, shader);
         }
-        info.sets.iter().for_each(|&front| self.add_group(&GroupInfo { front, pixel: None }, shader));
+        self.add_groups(info.sets.iter().map(|&front| GroupInfo { front, pixel: None }), shader);
     }
 
     fn add_acceleration_structures(&mut self, shader: &str) {
@@ -154,31 +173,46 @@ impl Requirements {
         self.need(Need::Extension(ash::khr::deferred_host_operations::NAME), shader);
     }
 
-    fn add_group(&mut self, group: &GroupInfo, shader: &str) {
-        self.need(limit!(max_bound_descriptor_sets, group.set().saturating_add(1)), shader);
-        for Slot { binding, ty, capacity, flags } in slots(group, &self.capacities) {
-            let mut features = Vec::new();
-            match binding.info.kind {
-                Kind::Uniform { size, .. } => self.need(limit!(max_uniform_buffer_range, size), shader),
-                Kind::AccelerationStructure => self.add_acceleration_structures(shader),
-                Kind::Heap => features.push(
-                    flag!(PhysicalDeviceMutableDescriptorTypeFeaturesEXT.mutable_descriptor_type in ext::mutable_descriptor_type),
-                ),
-                _ => {}
+    /// Adds the needs of the sets of one pipeline layout.
+    fn add_groups(&mut self, groups: impl IntoIterator<Item = GroupInfo>, shader: &str) {
+        // For each limit, the descriptors in sets that cannot be updated after binding, and in all sets.
+        let mut totals = BTreeMap::<Type, (u32, u32)>::new();
+        for group in groups {
+            self.need(limit!(max_bound_descriptor_sets, group.set().saturating_add(1)), shader);
+            let slots = slots(&group, &self.capacities);
+            let is_plain = !updates_after_bind(&slots);
+            for slot in &slots {
+                self.add_slot(slot, shader);
+                for &ty in BTreeSet::from_iter(held_types(slot).iter().flat_map(counted_as)) {
+                    let (plain, all) = totals.entry(ty).or_default();
+                    *plain = plain.saturating_add(if is_plain { slot.capacity } else { 0 });
+                    *all = all.saturating_add(slot.capacity);
+                }
             }
-            if flags.contains(Flags::PARTIALLY_BOUND) {
-                features.push(flag!(v12.descriptor_binding_partially_bound));
-                features.push(flag!(v12.descriptor_binding_update_unused_while_pending));
-            }
-            let types = if ty == Type::MUTABLE_EXT { &HEAP_TYPES[..] } else { &[ty] };
-            for (feature, limit) in
-                types.iter().filter(|_| flags.contains(Flags::UPDATE_AFTER_BIND)).map(|&ty| after_bind(ty, capacity))
-            {
-                features.push(feature);
-                self.need(limit, shader);
-            }
-            features.into_iter().for_each(|feature| self.need(Need::Feature(feature), shader));
         }
+        for (ty, (plain, all)) in totals {
+            let [first, second] = count_limits(ty, plain, if all > plain { all } else { 0 });
+            self.need(first, shader);
+            self.need(second, shader);
+        }
+    }
+
+    fn add_slot(&mut self, slot: &Slot, shader: &str) {
+        let mut features = Vec::new();
+        match slot.binding.info.kind {
+            Kind::Uniform { size, .. } => self.need(limit!(max_uniform_buffer_range, size), shader),
+            Kind::AccelerationStructure => self.add_acceleration_structures(shader),
+            Kind::Heap => features.push(MUTABLE_DESCRIPTORS),
+            _ => {}
+        }
+        if slot.flags.contains(Flags::PARTIALLY_BOUND) {
+            features.push(flag!(v12.descriptor_binding_partially_bound));
+            features.push(flag!(v12.descriptor_binding_update_unused_while_pending));
+        }
+        if slot.flags.contains(Flags::UPDATE_AFTER_BIND) {
+            features.extend(held_types(slot).iter().map(|&ty| after_bind(ty)));
+        }
+        features.into_iter().for_each(|feature| self.need(Need::Feature(feature), shader));
     }
 
     /// The features and extensions to create a device with.
@@ -231,124 +265,52 @@ impl Requirements {
                     format!("a {name} of {needed} (it has {})", offered(&properties.limits, &newer))
                 }
                 met => {
-                    setup.enable(met);
+                    match met {
+                        Need::Extension(name) => setup.enable_extension(name),
+                        Need::Feature(feature) => setup.enable(feature),
+                        Need::Version(_) | Need::Limit(..) => {}
+                    }
                     continue;
                 }
             };
             return Err(Error::Unsupported { need, shader: shader.clone() });
         }
-        self.welcome
-            .iter()
-            .filter(|feature| has_feature(feature))
-            .for_each(|&feature| setup.enable(Need::Feature(feature)));
+        self.welcome.iter().filter(|feature| has_feature(feature)).for_each(|&feature| setup.enable(feature));
         Ok(setup)
     }
 }
 
-/// What an update-after-bind array of `capacity` descriptors needs.
+fn held_types(slot: &Slot) -> &[Type] {
+    if slot.ty == Type::MUTABLE_EXT { &HEAP_TYPES } else { std::slice::from_ref(&slot.ty) }
+}
+
+/// The types whose limits a descriptor counts against.
+fn counted_as(ty: &Type) -> &[Type] {
+    match *ty {
+        Type::COMBINED_IMAGE_SAMPLER => &[Type::SAMPLER, Type::SAMPLED_IMAGE],
+        Type::UNIFORM_TEXEL_BUFFER => &[Type::SAMPLED_IMAGE],
+        Type::STORAGE_TEXEL_BUFFER => &[Type::STORAGE_IMAGE],
+        Type::UNIFORM_BUFFER_DYNAMIC => &[Type::UNIFORM_BUFFER, Type::UNIFORM_BUFFER_DYNAMIC],
+        Type::STORAGE_BUFFER_DYNAMIC => &[Type::STORAGE_BUFFER, Type::STORAGE_BUFFER_DYNAMIC],
+        Type::ACCELERATION_STRUCTURE_KHR => &[],
+        _ => std::slice::from_ref(ty),
+    }
+}
+
+/// The limits on one type of descriptor: in sets that cannot be updated after binding, and in all sets.
 #[rustfmt::skip]
-fn after_bind(ty: Type, capacity: u32) -> (Feature, Need) {
-    let sampled = limit!(v12.max_per_stage_descriptor_update_after_bind_sampled_images, capacity);
-    let stored = limit!(v12.max_per_stage_descriptor_update_after_bind_storage_images, capacity);
+fn count_limits(ty: Type, plain: u32, all: u32) -> [Need; 2] {
+    macro_rules! limits {
+        ($plain:ident, $all:ident) => { [limit!($plain, plain), limit!(v12.$all, all)] };
+    }
     match ty {
-        Type::SAMPLER => (
-            flag!(v12.descriptor_binding_sampled_image_update_after_bind),
-            limit!(v12.max_per_stage_descriptor_update_after_bind_samplers, capacity),
-        ),
-        Type::UNIFORM_BUFFER => (
-            flag!(v12.descriptor_binding_uniform_buffer_update_after_bind),
-            limit!(v12.max_per_stage_descriptor_update_after_bind_uniform_buffers, capacity),
-        ),
-        Type::STORAGE_BUFFER => (
-            flag!(v12.descriptor_binding_storage_buffer_update_after_bind),
-            limit!(v12.max_per_stage_descriptor_update_after_bind_storage_buffers, capacity),
-        ),
-        Type::ACCELERATION_STRUCTURE_KHR => (
-            flag!(PhysicalDeviceAccelerationStructureFeaturesKHR.descriptor_binding_acceleration_structure_update_after_bind in khr::acceleration_structure),
-            limit!(v12.max_per_stage_update_after_bind_resources, capacity),
-        ),
-        Type::STORAGE_IMAGE => (flag!(v12.descriptor_binding_storage_image_update_after_bind), stored),
-        Type::STORAGE_TEXEL_BUFFER => (flag!(v12.descriptor_binding_storage_texel_buffer_update_after_bind), stored),
-        Type::UNIFORM_TEXEL_BUFFER => (flag!(v12.descriptor_binding_uniform_texel_buffer_update_after_bind), sampled),
-        _ => (flag!(v12.descriptor_binding_sampled_image_update_after_bind), sampled),
-    }
-}
-
-trait FeatureStruct: Any + vk::ExtendsPhysicalDeviceFeatures2 {}
-
-impl<T: Any + vk::ExtendsPhysicalDeviceFeatures2> FeatureStruct for T {}
-
-/// The features and extensions of a device that is about to be created. The application adds its own to them.
-#[derive(Default)]
-pub struct DeviceSetup {
-    /// The features of Vulkan 1.0.
-    pub core: vk::PhysicalDeviceFeatures,
-    /// The extensions.
-    pub extensions: Vec<&'static CStr>,
-    structs: Vec<Box<dyn FeatureStruct>>,
-}
-
-impl DeviceSetup {
-    /// The feature struct `T`, such as `vk::PhysicalDeviceVulkan13Features`, which is added if it is new.
-    pub fn features<T: vk::ExtendsPhysicalDeviceFeatures2 + Default + 'static>(&mut self) -> &mut T {
-        if !self.structs.iter().any(|known| (&**known as &dyn Any).is::<T>()) {
-            self.structs.push(Box::new(T::default()));
-        }
-        self.structs
-            .iter_mut()
-            .find_map(|known| (&mut **known as &mut dyn Any).downcast_mut())
-            .expect("it was just added")
-    }
-
-    fn enable(&mut self, need: Need) {
-        match need {
-            Need::Extension(name) if !self.extensions.contains(&name) => self.extensions.push(name),
-            Need::Feature(feature) => {
-                *(feature.flag)(self) = vk::TRUE;
-                feature.extension.into_iter().for_each(|name| self.enable(Need::Extension(name)));
-            }
-            _ => {}
-        }
-    }
-
-    fn chain(&mut self) -> vk::PhysicalDeviceFeatures2<'_> {
-        let mut head = vk::PhysicalDeviceFeatures2::default().features(self.core);
-        for known in &mut self.structs {
-            let link = std::ptr::from_mut(&mut **known).cast::<vk::BaseOutStructure<'_>>();
-            // SAFETY: ash's unsafe marker trait promises that the struct starts as a `BaseOutStructure` does.
-            unsafe { (*link).p_next = head.p_next.cast() };
-            head.p_next = link.cast();
-        }
-        head
-    }
-
-    /// Creates the device.
-    ///
-    /// # Safety
-    /// `queues`, and what the application added, must be valid for `vkCreateDevice`.
-    pub unsafe fn create_device(
-        mut self,
-        instance: &ash::Instance,
-        device: vk::PhysicalDevice,
-        queues: &[vk::DeviceQueueCreateInfo<'_>],
-    ) -> Result<ash::Device> {
-        let names: Vec<*const c_char> = self.extensions.iter().map(|name| name.as_ptr()).collect();
-        let mut chain = self.chain();
-        let info = vk::DeviceCreateInfo::default()
-            .queue_create_infos(queues)
-            .enabled_extension_names(&names)
-            .push_next(&mut chain);
-        // SAFETY: the caller's promise.
-        Ok(unsafe { instance.create_device(device, &info, None) }?)
-    }
-}
-
-impl std::fmt::Debug for DeviceSetup {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter
-            .debug_struct("DeviceSetup")
-            .field("core", &self.core)
-            .field("extensions", &self.extensions)
-            .finish_non_exhaustive()
+        Type::SAMPLER => limits!(max_per_stage_descriptor_samplers, max_per_stage_descriptor_update_after_bind_samplers),
+        Type::SAMPLED_IMAGE => limits!(max_per_stage_descriptor_sampled_images, max_per_stage_descriptor_update_after_bind_sampled_images),
+        Type::STORAGE_IMAGE => limits!(max_per_stage_descriptor_storage_images, max_per_stage_descriptor_update_after_bind_storage_images),
+        Type::UNIFORM_BUFFER => limits!(max_per_stage_descriptor_uniform_buffers, max_per_stage_descriptor_update_after_bind_uniform_buffers),
+        Type::STORAGE_BUFFER => limits!(max_per_stage_descriptor_storage_buffers, max_per_stage_descriptor_update_after_bind_storage_buffers),
+        Type::UNIFORM_BUFFER_DYNAMIC => limits!(max_descriptor_set_uniform_buffers_dynamic, max_descriptor_set_update_after_bind_uniform_buffers_dynamic),
+        Type::STORAGE_BUFFER_DYNAMIC => limits!(max_descriptor_set_storage_buffers_dynamic, max_descriptor_set_update_after_bind_storage_buffers_dynamic),
+        _ => limits!(max_per_stage_descriptor_input_attachments, max_per_stage_descriptor_update_after_bind_input_attachments),
     }
 }

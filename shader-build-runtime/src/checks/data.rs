@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::Length;
-use crate::{Data, ReadOnly, ReadWrite};
+use crate::{Data, ReadOnly, ReadWrite, Shader};
 
 /// A buffer of `Given` can stand for one of `Declared`.
 #[diagnostic::on_unimplemented(
@@ -72,6 +72,9 @@ pub trait Push {
     /// `Self` if it must be pushed, else `Else`.
     type IfUsed<Else: Push>: Push;
 }
+
+/// The push constants of a pipeline of `Front` and `Pixel`.
+pub type PushOf<Front, Pixel> = <<Front as Shader>::Push as Push>::Or<<Pixel as Shader>::Push>;
 
 /// A shader's file has no push constants.
 #[derive(Debug)]

@@ -27,7 +27,7 @@ impl<T: Data> DeviceAddress<T> {
     /// The address `count` elements further on.
     #[must_use]
     pub const fn offset(self, count: u64) -> Self {
-        Self::from_raw(self.0 + count * T::SIZE as u64)
+        Self::from_raw(self.0.wrapping_add(count.wrapping_mul(T::SIZE as u64)))
     }
 }
 

@@ -3,6 +3,7 @@
 
 pub const ENTRY_POINT: u32 = 15;
 pub const EXECUTION_MODE: u32 = 16;
+pub const CAPABILITY: u32 = 17;
 pub const TYPE_IMAGE: u32 = 25;
 pub const TYPE_SAMPLED_IMAGE: u32 = 27;
 pub const TYPE_ARRAY: u32 = 28;
@@ -38,3 +39,19 @@ pub const INTERPOLATION: [u32; 4] = [13, 14, 16, 17];
 pub const WORKGROUP_SIZE: u32 = 25;
 pub const LOCAL_SIZE: u32 = 17;
 pub const LOCAL_SIZE_ID: u32 = 38;
+
+pub mod capability {
+    pub const GEOMETRY: u32 = 2;
+    pub const FLOAT16: u32 = 9;
+    pub const FLOAT64: u32 = 10;
+    pub const INT64: u32 = 11;
+    pub const INT64_ATOMICS: u32 = 12;
+    pub const INT16: u32 = 22;
+    pub const CLIP_DISTANCE: u32 = 32;
+    /// `GroupNonUniform`, and `GroupNonUniformQuad`.
+    pub const FIRST_WAVE: u32 = 61;
+    pub const LAST_WAVE: u32 = 68;
+    pub const MULTI_VIEW: u32 = 4439;
+    pub const FRAGMENT_BARYCENTRIC: u32 = 5284;
+    pub const ATOMIC_FLOAT32_ADD: u32 = 6033;
+}

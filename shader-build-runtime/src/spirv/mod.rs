@@ -5,6 +5,8 @@ mod link;
 #[cfg(feature = "wgpu")]
 mod widen;
 
+#[cfg(feature = "wgpu")]
+pub(crate) use code::capability;
 pub use link::link;
 
 use crate::info::EntryInfo;
@@ -124,6 +126,18 @@ impl Module {
             _ => None,
         })
     }
+}
+
+/// The words of a module that is stored as little-endian bytes.
+pub(crate) fn words(bytes: &[u8]) -> impl Iterator<Item = u32> {
+    bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word))
+}
+
+/// The capabilities that a module declares, which follow its header.
+#[cfg(feature = "wgpu")]
+pub(crate) fn capabilities(words: impl Iterator<Item = u32>) -> impl Iterator<Item = u32> {
+    let mut words = words.skip(HEADER_WORDS);
+    std::iter::from_fn(move || (words.next()? == 2 << 16 | code::CAPABILITY).then(|| words.next())?)
 }
 
 /// How many thread groups of `size` cover `threads`.

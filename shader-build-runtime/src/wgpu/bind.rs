@@ -26,7 +26,7 @@ impl Gpu {
     /// capacity. The error names the resource.
     pub fn bind<S: Space<Backend = Wgpu>>(&self, space: S) -> Result<BindGroup<S::Layout>> {
         let layout = self.group_layout(&S::Layout::GROUP)?;
-        self.bind_fields(&layout, space.fields().as_ref()).map(BindGroup::from_raw)
+        self.bind_fields(layout, space.fields().as_ref()).map(BindGroup::from_raw)
     }
 
     fn bind_fields(&self, layout: &Layout, fields: &[&dyn Resources<Wgpu>]) -> Result<wgpu::BindGroup> {

@@ -1,7 +1,7 @@
 //! Bind group layouts from the tables.
 
 use std::num::NonZeroU32;
-use std::sync::{Arc, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use wgpu::{BindGroupLayoutEntry, BindingType, ShaderStages, StorageTextureAccess, TextureFormat, TextureSampleType};
 
@@ -35,24 +35,19 @@ impl Gpu {
         slots(&L::GROUP, &self.0.capacities).iter().map(|slot| slot.entry).collect()
     }
 
-    pub(super) fn group_layout(&self, group: &GroupInfo) -> Result<Arc<Layout>> {
-        let mut layouts = self.0.layouts.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = layouts.get(&group.key()) {
-            return Ok(known.clone());
-        }
-        Ok(layouts.entry(group.key()).or_insert(self.create_layout(group)?).clone())
+    #[inline]
+    pub(super) fn group_layout(&self, group: &GroupInfo) -> Result<&Layout> {
+        self.0.layouts.get_or_create(group.key(), || self.create_layout(group))
     }
 
-    #[cold]
-    #[cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
-    fn create_layout(&self, group: &GroupInfo) -> Result<Arc<Layout>> {
+    fn create_layout(&self, group: &GroupInfo) -> Result<Layout> {
         let label = format!("set {} of {}", group.set(), group.front.bindings[0].position);
         Requirements::with_capacities(self.0.capacities.clone()).of_groups([*group], &label).check_device(self)?;
         let slots = slots(group, &self.0.capacities);
         let entries: Vec<BindGroupLayoutEntry> = slots.iter().map(|slot| slot.entry).collect();
         let description = wgpu::BindGroupLayoutDescriptor { label: Some(&label), entries: &entries };
         let raw = self.validated(|| self.device().create_bind_group_layout(&description)).map_err(Error::Device)?;
-        Ok(Arc::new(Layout { raw, slots }))
+        Ok(Layout { raw, slots })
     }
 }
 

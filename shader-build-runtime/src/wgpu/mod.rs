@@ -6,17 +6,19 @@ mod layout;
 mod pass;
 mod pipeline;
 mod placeholders;
+mod render;
 mod requirements;
 mod textures;
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 pub use pass::{Dispatch, Draw};
-pub use pipeline::{ComputeBuilder, ComputePipeline, DepthState, NO_TARGETS, RenderBuilder, RenderPipeline};
+pub use pipeline::{ComputeBuilder, ComputePipeline, RenderPipeline};
+pub use render::{DepthState, NO_TARGETS, RenderBuilder};
 pub use requirements::Requirements;
 pub use textures::{SamplerObject, View};
 
+use crate::cache::Cache;
 use crate::{Backend, Capacities, DrawOnly, ReadOnly, ReadWrite, dim};
 
 /// wgpu, as the parameter of handles and spaces.
@@ -44,7 +46,7 @@ struct Shared {
     features: wgpu::Features,
     limits: wgpu::Limits,
     capacities: Capacities,
-    layouts: Mutex<BTreeMap<(u64, u64), Arc<layout::Layout>>>,
+    layouts: Cache<layout::Layout>,
 }
 
 impl Gpu {
@@ -57,7 +59,7 @@ impl Gpu {
     #[cfg_attr(target_family = "wasm", allow(clippy::arc_with_non_send_sync))]
     pub fn with_capacities(device: &wgpu::Device, capacities: Capacities) -> Gpu {
         let (features, limits) = (device.features(), device.limits());
-        Gpu(Arc::new(Shared { device: device.clone(), features, limits, capacities, layouts: Mutex::default() }))
+        Gpu(Arc::new(Shared { device: device.clone(), features, limits, capacities, layouts: Cache::new() }))
     }
 
     /// The device.

@@ -4,12 +4,10 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::{ComputePipeline, RenderPipeline, Wgpu};
-use crate::checks::{Belong, Fits, Layouts, NoPush, Push, Pushed, SameVertices, TakesPush, late};
+use crate::checks::{Belong, Fits, Layouts, NoPush, PushOf, Pushed, SameVertices, TakesPush, late};
 use crate::data::with_push_bytes;
 use crate::spirv::groups_for;
 use crate::{Buffer, BufferRange, Data, Groups, Index, NoPixel, Shader, VertexBuffers};
-
-type PushOf<V, P> = <<V as Shader>::Push as Push>::Or<<P as Shader>::Push>;
 
 /// A render pass with a pipeline and its groups set. `Pending` is the push constants that are still to be given.
 #[derive(Debug)]

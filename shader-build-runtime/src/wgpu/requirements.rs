@@ -5,6 +5,7 @@ use wgpu::{BindingType, BufferBindingType, Features, Limits, ShaderStages, Stora
 use super::Gpu;
 use super::layout::{Slot, slots};
 use crate::info::{EntryInfo, GroupInfo, Stage, Usage};
+use crate::spirv::{capabilities, words};
 use crate::{Capacities, Compiled, Entry, Error, Result, flavor};
 
 /// Features that a module may turn out to need, or that spare work, and that cost nothing to ask for.
@@ -49,10 +50,11 @@ impl Requirements {
         Requirements { capacities, ..Self::default() }
     }
 
-    /// Adds the needs of an entry point.
+    /// Adds the needs of an entry point, in all its permutations.
     #[must_use]
-    pub fn with<E: Compiled<flavor::Wgpu>>(self, _entry: &Entry<E>) -> Self {
-        self.with_info(E::INFO)
+    pub fn with<E: Compiled<flavor::Wgpu>>(mut self, _entry: &Entry<E>) -> Self {
+        E::MODULES.iter().for_each(|(_, bytes)| self.add_code(E::INFO, words(bytes)));
+        self.of_stage(E::INFO, std::iter::empty())
     }
 
     /// The features that the shaders need.
@@ -111,13 +113,16 @@ impl Requirements {
         }
     }
 
-    /// The same as [`with`](Self::with) for an entry point's table, so that a list of them can be added in a loop.
-    #[must_use]
-    pub fn with_info(mut self, info: &EntryInfo) -> Self {
+    /// Adds the needs of a module's instructions, which the two flavours may spell with different capabilities.
+    fn add_code(&mut self, info: &EntryInfo, words: impl Iterator<Item = u32>) {
+        let each = capabilities(words).map(|capability| capability_features(capability, info.stage));
+        self.need(each.fold(Features::empty(), Features::union), &info.to_string());
+    }
+
+    /// Adds the needs of one module of an entry point.
+    pub(super) fn of_stage(mut self, info: &EntryInfo, words: impl Iterator<Item = u32>) -> Self {
         let shader = &info.to_string();
-        for capability in info.capabilities {
-            self.need(capability_features(capability, info.stage), shader);
-        }
+        self.add_code(info, words);
         if info.dual_source {
             self.need(Features::DUAL_SOURCE_BLENDING, shader);
         }
@@ -139,6 +144,7 @@ impl Requirements {
             (limit!(max_compute_invocations_per_workgroup), x.saturating_mul(y).saturating_mul(z)),
             (limit!(max_compute_workgroup_storage_size), info.group_shared_size),
             (limit!(max_vertex_buffers), info.vertex_buffers.len() as u32),
+            (limit!(max_vertex_buffer_array_stride), info.vertex_buffers.iter().map(|it| it.stride).max().unwrap_or(0)),
             (limit!(max_vertex_attributes), attributes().map(|(location, ..)| location + 1).max().unwrap_or(0)),
             (limit!(max_inter_stage_shader_variables), varyings.max().unwrap_or(0)),
             (limit!(max_color_attachments), info.targets.last().map_or(0, |last| last + 1)),
@@ -162,7 +168,7 @@ impl Requirements {
         for stage in [ShaderStages::VERTEX, ShaderStages::FRAGMENT, ShaderStages::COMPUTE] {
             let mut totals: Vec<(Limit, u32)> = Vec::new();
             for slot in all.iter().filter(|slot| slot.entry.visibility.contains(stage)) {
-                for limit in counted_by(&slot.entry) {
+                for limit in counted_by(&slot.entry, stage) {
                     let count = slot.entry.count.map_or(1, |count| count.get());
                     match totals.iter_mut().find(|(known, _)| known.0 == limit.0) {
                         Some((_, total)) => *total = total.saturating_add(count),
@@ -176,22 +182,22 @@ impl Requirements {
     }
 }
 
-fn capability_features(capability: &str, stage: Stage) -> Features {
+/// The features behind a SPIR-V capability that naga reads.
+fn capability_features(capability: u32, stage: Stage) -> Features {
+    use crate::spirv::capability::*;
     match capability {
-        "Float16" => Features::SHADER_F16,
-        "Float64" => Features::SHADER_F64,
-        "Int16" => Features::SHADER_I16,
-        "Int64" => Features::SHADER_INT64,
-        "Int64Atomics" => Features::SHADER_INT64_ATOMIC_ALL_OPS,
-        "AtomicFloat32AddEXT" => Features::SHADER_FLOAT32_ATOMIC,
-        "ClipDistance" => Features::CLIP_DISTANCES,
-        "MultiView" => Features::MULTIVIEW,
-        "Geometry" => Features::PRIMITIVE_INDEX,
-        "FragmentBarycentricKHR" => Features::SHADER_BARYCENTRICS,
-        wave if wave.starts_with("GroupNonUniform") && stage == Stage::Vertex => {
-            Features::SUBGROUP | Features::SUBGROUP_VERTEX
-        }
-        wave if wave.starts_with("GroupNonUniform") => Features::SUBGROUP,
+        FLOAT16 => Features::SHADER_F16,
+        FLOAT64 => Features::SHADER_F64,
+        INT16 => Features::SHADER_I16,
+        INT64 => Features::SHADER_INT64,
+        INT64_ATOMICS => Features::SHADER_INT64_ATOMIC_ALL_OPS,
+        ATOMIC_FLOAT32_ADD => Features::SHADER_FLOAT32_ATOMIC,
+        CLIP_DISTANCE => Features::CLIP_DISTANCES,
+        MULTI_VIEW => Features::MULTIVIEW,
+        GEOMETRY => Features::PRIMITIVE_INDEX,
+        FRAGMENT_BARYCENTRIC => Features::SHADER_BARYCENTRICS,
+        FIRST_WAVE..=LAST_WAVE if stage == Stage::Vertex => Features::SUBGROUP | Features::SUBGROUP_VERTEX,
+        FIRST_WAVE..=LAST_WAVE => Features::SUBGROUP,
         _ => Features::empty(),
     }
 }
@@ -232,32 +238,34 @@ fn binding_features(slot: &Slot) -> Features {
     features
 }
 
-/// The limits that a binding counts against.
-fn counted_by(entry: &wgpu::BindGroupLayoutEntry) -> Vec<Limit> {
-    let elements = limit!(max_binding_array_elements_per_shader_stage);
-    match entry.ty {
-        BindingType::Sampler(_) if entry.count.is_some() => {
-            vec![elements, limit!(max_binding_array_sampler_elements_per_shader_stage)]
+/// The limits that a binding counts against in one stage.
+fn counted_by(entry: &wgpu::BindGroupLayoutEntry, stage: ShaderStages) -> Vec<Limit> {
+    let single = entry.count.is_none();
+    let (sampler, texture) =
+        (matches!(entry.ty, BindingType::Sampler(_)), matches!(entry.ty, BindingType::Texture { .. }));
+    let storage_texture = single && matches!(entry.ty, BindingType::StorageTexture { .. });
+    let (uniform, storage, dynamic) = match entry.ty {
+        BindingType::Buffer { ty, has_dynamic_offset, .. } if single => {
+            (ty == BufferBindingType::Uniform, ty != BufferBindingType::Uniform, has_dynamic_offset)
         }
-        _ if entry.count.is_some() => vec![elements],
-        BindingType::Buffer { ty, has_dynamic_offset, .. } => {
-            let mut limits = match ty {
-                BufferBindingType::Uniform => {
-                    vec![
-                        limit!(max_uniform_buffers_per_shader_stage),
-                        limit!(max_dynamic_uniform_buffers_per_pipeline_layout),
-                    ]
-                }
-                _ => vec![
-                    limit!(max_storage_buffers_per_shader_stage),
-                    limit!(max_dynamic_storage_buffers_per_pipeline_layout),
-                ],
-            };
-            limits.truncate(1 + usize::from(has_dynamic_offset));
-            limits
-        }
-        BindingType::Sampler(_) => vec![limit!(max_samplers_per_shader_stage)],
-        BindingType::StorageTexture { .. } => vec![limit!(max_storage_textures_per_shader_stage)],
-        _ => vec![limit!(max_sampled_textures_per_shader_stage)],
-    }
+        _ => (false, false, false),
+    };
+    let (vertex, pixel) = (stage == ShaderStages::VERTEX, stage == ShaderStages::FRAGMENT);
+    let limits = [
+        (!single, limit!(max_binding_array_elements_per_shader_stage)),
+        (!single && sampler, limit!(max_binding_array_sampler_elements_per_shader_stage)),
+        (single && sampler, limit!(max_samplers_per_shader_stage)),
+        (single && texture, limit!(max_sampled_textures_per_shader_stage)),
+        (uniform || storage, limit!(max_buffers_and_acceleration_structures_per_shader_stage)),
+        (uniform, limit!(max_uniform_buffers_per_shader_stage)),
+        (uniform && dynamic, limit!(max_dynamic_uniform_buffers_per_pipeline_layout)),
+        (storage, limit!(max_storage_buffers_per_shader_stage)),
+        (storage && dynamic, limit!(max_dynamic_storage_buffers_per_pipeline_layout)),
+        (storage && vertex, limit!(max_storage_buffers_in_vertex_stage)),
+        (storage && pixel, limit!(max_storage_buffers_in_fragment_stage)),
+        (storage_texture, limit!(max_storage_textures_per_shader_stage)),
+        (storage_texture && vertex, limit!(max_storage_textures_in_vertex_stage)),
+        (storage_texture && pixel, limit!(max_storage_textures_in_fragment_stage)),
+    ];
+    limits.into_iter().filter_map(|(counts, limit)| counts.then_some(limit)).collect()
 }

@@ -5,9 +5,9 @@ use example_app::Result;
 use example_app::vulkan::{Context, Image};
 use shader_build_reflect::{Descriptor, DescriptorKind, Dimension, Element, Placement, Scalar, Texture, Type};
 
-use crate::case::Case;
-use crate::data::Filler;
-use crate::pipeline::{Layout, TARGET, descriptor_count, descriptor_type};
+use super::case::Case;
+use super::data::Filler;
+use super::pipeline::{Layout, TARGET, descriptor_count, descriptor_type};
 
 /// Random contents repeat after this many elements. It is a prime, so that they do not line up with rows or groups.
 const TILE: u32 = 65_521;

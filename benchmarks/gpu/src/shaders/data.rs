@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use shader_build_reflect::{Placement, Reflection, Scalar, Type};
 
-use crate::case::Case;
+use super::case::Case;
 
 /// Fills typed memory with the values that the case sets, and with random ones.
 pub struct Filler<'a> {

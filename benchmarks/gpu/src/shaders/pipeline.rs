@@ -9,7 +9,7 @@ use example_app::Result;
 use example_app::vulkan::Context;
 use shader_build_reflect::{Count, Descriptor, DescriptorKind, Dimension};
 
-use crate::case::{Case, Module};
+use super::case::{Case, Module};
 
 pub const TARGET: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use example_app::Result;
 use shader_build_reflect::{EntryPoint, Stage, Type};
 
-use crate::case::{Module, PEER, SETTINGS, VERTEX};
+use super::case::{Module, PEER, SETTINGS, VERTEX};
 
 pub fn run(jobs: &Path, cases: &Path, peer: &str, ours: &str) -> Result<()> {
     let jobs = jobs.canonicalize()?;

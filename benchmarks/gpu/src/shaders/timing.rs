@@ -7,10 +7,10 @@ use example_app::Result;
 use example_app::shaders::square;
 use example_app::vulkan::Context;
 
-use crate::case::{self, Case};
-use crate::data::Agreement;
-use crate::pipeline::Layout;
-use crate::resources::Resources;
+use super::case::{self, Case};
+use super::data::Agreement;
+use super::pipeline::Layout;
+use super::resources::Resources;
 
 const BUILD_ROUNDS: usize = 3;
 
