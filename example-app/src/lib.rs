@@ -5,7 +5,10 @@
 //! those passes with the same generated types.
 
 pub mod content;
+pub mod pipelines;
 pub mod vulkan;
+#[cfg(feature = "window")]
+pub mod window;
 pub mod with_ash;
 pub mod with_wgpu;
 

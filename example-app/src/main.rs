@@ -1,10 +1,10 @@
-//! Draws the example's picture to a PNG file.
+//! Draws the example's picture to a PNG file, or in a window.
 
 use std::path::PathBuf;
 
 use example_app::{Result, vulkan, with_ash, with_wgpu};
 
-const USAGE: &str = "usage: example-app [--ash] [PICTURE.png]";
+const USAGE: &str = "usage: example-app [--ash] [PICTURE.png]\n       example-app --window";
 const SIZE: [u32; 2] = [1280, 560];
 
 fn main() -> std::process::ExitCode {
@@ -22,6 +22,10 @@ fn run() -> Result<()> {
     for argument in std::env::args_os().skip(1) {
         match argument.to_str() {
             Some("--ash") => use_ash = true,
+            #[cfg(feature = "window")]
+            Some("--window") => return example_app::window::run(SIZE),
+            #[cfg(not(feature = "window"))]
+            Some("--window") => return Err("the window needs `cargo run --features window -- --window`".into()),
             Some(option) if option.starts_with('-') => return Err(USAGE.into()),
             _ => path = argument.into(),
         }

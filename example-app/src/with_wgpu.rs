@@ -1,18 +1,14 @@
 //! The renderer on wgpu.
 
-use shader_build_runtime::wgpu::{
-    BindGroup, ComputePipeline, DrawBuffer, Gpu, RenderPipeline, Requirements, StorageMut, Uniform,
-};
-use shader_build_runtime::{Entry, Shader};
+use shader_build_runtime::wgpu::{BindGroup, DrawBuffer, Gpu, Requirements, StorageMut, Uniform};
 use wgpu::util::DeviceExt;
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::content::{self, PATTERN_LEVELS, PATTERN_SIZE, SHADOW_SIZE};
+use crate::pipelines::{DEPTH, HDR, Pipelines};
 use crate::shaders::{arrange, backdrop, fullscreen, post, scene, shadow};
 use crate::{Picture, Result};
 
-const DEPTH: TextureFormat = TextureFormat::Depth32Float;
-const HDR: TextureFormat = TextureFormat::Rgba16Float;
 const SRGB: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 fn requirements() -> Requirements {
@@ -39,52 +35,6 @@ pub fn noop_device() -> (wgpu::Device, wgpu::Queue) {
         required_limits: needs.limits(),
         ..Default::default()
     })
-}
-
-/// Where entry points get their code. Hot reload has newer code than the build.
-pub trait Code {
-    /// `entry` with the code to use.
-    fn of<E: Shader>(&mut self, entry: Entry<E>) -> Entry<E>;
-}
-
-/// The code that was built with the program.
-pub struct Built;
-
-impl Code for Built {
-    fn of<E: Shader>(&mut self, entry: Entry<E>) -> Entry<E> {
-        entry
-    }
-}
-
-/// The pipeline of each pass.
-pub struct Pipelines {
-    arrange: ComputePipeline<arrange::Main>,
-    shadow: RenderPipeline<shadow::VsMain>,
-    scene: RenderPipeline<scene::VsMain, scene::PsMain>,
-    backdrop: RenderPipeline<fullscreen::VsMain, backdrop::PsMain>,
-    post: RenderPipeline<fullscreen::VsMain, post::PsMain>,
-}
-
-impl Pipelines {
-    /// Pipelines that end in a target of this format.
-    pub fn new(gpu: &Gpu, target: TextureFormat, code: &mut impl Code) -> shader_build_runtime::Result<Pipelines> {
-        use shader_build_runtime::wgpu::DepthState;
-        let culled = wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() };
-        let behind = wgpu::DepthStencilState { depth_compare: Some(wgpu::CompareFunction::LessEqual), ..DEPTH.state() };
-        let fullscreen = code.of(fullscreen::VS_MAIN);
-        let scene = gpu.render_pipeline(code.of(scene::VS_MAIN)).pixel(code.of(scene::PS_MAIN), [HDR]);
-        Ok(Pipelines {
-            arrange: gpu.compute_pipeline(code.of(arrange::MAIN)).build()?,
-            shadow: gpu.render_pipeline(code.of(shadow::VS_MAIN)).depth(DEPTH).primitive(culled).build()?,
-            scene: scene.depth(DEPTH).primitive(culled).build()?,
-            backdrop: gpu
-                .render_pipeline(fullscreen.clone())
-                .pixel(code.of(backdrop::PS_MAIN), [HDR])
-                .depth(behind)
-                .build()?,
-            post: gpu.render_pipeline(fullscreen).pixel(code.of(post::PS_MAIN), [target]).build()?,
-        })
-    }
 }
 
 /// The resources and bind groups for pictures of one size.
@@ -235,7 +185,7 @@ pub fn draw((device, queue): &(wgpu::Device, wgpu::Queue), size: [u32; 2]) -> Re
     let (gpu, target) = (Gpu::new(device), device.create_texture(&texture(size, SRGB)));
     Renderer::new(&gpu, queue, size)?.render(
         queue,
-        &Pipelines::new(&gpu, SRGB, &mut Built)?,
+        &Pipelines::new(&gpu, SRGB)?,
         &target.create_view(&Default::default()),
         0.0,
     );
