@@ -1,8 +1,9 @@
-//! The input of both macros: `[runtime] "path" as visibility name`.
+//! The input of both macros: `[runtime] "path" as visibility name, #[attribute] Struct, ...`.
 
 use proc_macro::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 use crate::Failure;
+use crate::attributes::Attributes;
 
 pub struct Input {
     /// The path of the runtime crate.
@@ -12,15 +13,21 @@ pub struct Input {
     pub span: Span,
     /// `visibility mod name`, if `as` gives them.
     pub declaration: Option<TokenStream>,
+    pub attributes: Vec<Attributes>,
 }
 
 impl Input {
     pub fn parse(tokens: TokenStream) -> Result<Input, Failure> {
-        let mut tokens = flatten(tokens).into_iter().peekable();
+        let mut head = flatten(tokens);
+        let list = head.split_off(head.iter().position(|token| is(token, ',') || is(token, '#')).unwrap_or(head.len()));
+        let parts = list.split(|token| is(token, ',')).filter(|part| !part.is_empty());
+        let attributes = parts.map(Attributes::parse).collect::<Result<_, _>>()?;
+        let mut tokens = head.into_iter().peekable();
         let Some(TokenTree::Group(runtime)) = tokens.next() else {
             return Err(("call this macro through shader-build-runtime".to_owned(), Span::call_site()));
         };
-        let mut input = Input { runtime: runtime.stream(), path: None, span: Span::call_site(), declaration: None };
+        let mut input =
+            Input { runtime: runtime.stream(), path: None, span: Span::call_site(), declaration: None, attributes };
         if let Some(literal) = tokens.next_if(|token| matches!(token, TokenTree::Literal(_))) {
             let path = litrs::StringLit::parse(literal.to_string());
             input.path =
@@ -36,6 +43,10 @@ impl Input {
         input.declaration = Some(rest.into_iter().collect());
         Ok(input)
     }
+}
+
+pub fn is(token: &TokenTree, punctuation: char) -> bool {
+    matches!(token, TokenTree::Punct(found) if *found == punctuation)
 }
 
 /// The tokens without the invisible groups that another macro's fragments leave around them.

@@ -1,6 +1,7 @@
 //! The procedural halves of `include_shader!` and `include_shaders!`. Use them through `shader-build-runtime`, whose
 //! macros of the same names put the path of that crate, in brackets, before the user's input.
 
+mod attributes;
 mod input;
 
 use proc_macro::{Delimiter, Group, Span, TokenStream, TokenTree};
@@ -39,7 +40,7 @@ pub fn include_shaders(tokens: TokenStream) -> TokenStream {
 fn expand(tokens: TokenStream, generate: fn(&Input, &Outputs) -> Result<TokenStream, String>) -> TokenStream {
     let result = Input::parse(tokens).and_then(|input| {
         let generated = Outputs::of_current_package().and_then(|outputs| generate(&input, &outputs));
-        generated.map_err(|message| (message, input.span))
+        attributes::add(generated.map_err(|message| (message, input.span))?, &input.attributes)
     });
     result.unwrap_or_else(|(message, span)| {
         let located = |mut token: TokenTree| {

@@ -8,6 +8,7 @@
 /// ```text
 /// include_shader!("scene.hlsl");               // pub(crate) mod scene
 /// include_shader!("post/blur.hlsl" as pub soften);
+/// include_shader!("scene.hlsl", #[derive(serde::Serialize)] Camera);   // your attributes on its structs
 /// ```
 ///
 /// | In the module | For |

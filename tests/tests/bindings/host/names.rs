@@ -1,9 +1,10 @@
 //! The Rust names of HLSL declarations.
 
 use std::any::TypeId;
+use std::collections::HashSet;
 
 use shader_build_runtime::{Data, Layout};
-use shader_build_tests::{names, tree};
+use shader_build_tests::{data, names, tree};
 
 #[test]
 fn keywords_and_clashes_get_usable_names() {
@@ -25,4 +26,10 @@ fn a_tree_has_one_type_for_each_declaration() {
         TypeId::of::<(add::Settings, add::Mode, add::Layout1)>(),
         TypeId::of::<(multiply::Settings, multiply::Mode, multiply::Layout1)>()
     );
+}
+
+#[test]
+fn the_macros_put_attributes_on_named_structs() {
+    assert!(data::POINTS[0] < data::POINTS[1] && data::Kind::Sun.max(data::Kind::Spot) == data::Kind::Spot);
+    assert_eq!(HashSet::from([1, 2, 1].map(|count| tree::effects::multiply::Counter { count })).len(), 2);
 }

@@ -1,0 +1,3 @@
+shader_build_runtime::include_shader!("scene.hlsl", #[derive(PartialOrd)] Lamp);
+
+fn main() {}
