@@ -1,0 +1,5 @@
+//! Compiles the shaders.
+
+fn main() {
+    shader_build::build();
+}
