@@ -16,6 +16,7 @@ A line of JOBS has tab-separated DXC arguments, with paths relative to that file
   size=WIDTH,HEIGHT   of every texture and target, and the threads of a dispatch (default 2048,2048)
   groups=X,Y,Z        the thread groups of a dispatch, instead
   bytes=COUNT         of every buffer (default 64 MiB)
+  channels=COUNT      of every four words of output to compare, such as 3 for a RWTexture2D<float3>
   NAME=VALUE,...      what the field or buffer of this name holds, over and over; all else is random";
 
 fn main() -> Result<()> {

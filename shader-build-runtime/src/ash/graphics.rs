@@ -299,7 +299,8 @@ impl<'a, K, F: Shader, P: Shader> GraphicsBuilder<'a, K, F, P> {
     }
 }
 
-fn vertex_input(
+/// The vertex bindings and attributes of the entry point with this table, for building a pipeline by hand.
+pub fn vertex_input(
     shader: &EntryInfo,
 ) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
     let (mut bindings, mut attributes) = (Vec::new(), Vec::new());

@@ -31,6 +31,8 @@ pub(super) struct SetLayout {
 pub(super) struct Slot {
     pub binding: GroupBinding,
     pub ty: Type,
+    /// The type of the resources that it takes, which know nothing of dynamic offsets or subpasses.
+    pub takes: Type,
     pub capacity: u32,
     pub flags: Flags,
 }
@@ -48,7 +50,13 @@ pub(super) fn slots(group: &GroupInfo, capacities: &Capacities) -> Vec<Slot> {
                 flags |= Flags::UPDATE_AFTER_BIND;
             }
         }
-        Slot { binding, ty, capacity: capacities.of(&binding.info), flags }
+        let takes = match ty {
+            Type::UNIFORM_BUFFER_DYNAMIC => Type::UNIFORM_BUFFER,
+            Type::STORAGE_BUFFER_DYNAMIC => Type::STORAGE_BUFFER,
+            Type::INPUT_ATTACHMENT => Type::SAMPLED_IMAGE,
+            other => other,
+        };
+        Slot { binding, ty, takes, capacity: capacities.of(&binding.info), flags }
     };
     bindings.into_iter().map(slot).collect()
 }

@@ -14,13 +14,14 @@ mod pool;
 mod ray_tracing;
 mod requirements;
 mod setup;
+mod writer;
 
 use std::sync::Arc;
 
 use ash::vk;
 
 pub use commands::Commands;
-pub use graphics::{GraphicsBuilder, NO_TARGETS, Target, viewport};
+pub use graphics::{GraphicsBuilder, NO_TARGETS, Target, vertex_input, viewport};
 pub use handles::View;
 pub use layout::PipelineLayout;
 pub use pipeline::{ComputeBuilder, ComputePipeline, MeshPipeline, Pipeline, RayTracingPipeline, RenderPipeline, kind};

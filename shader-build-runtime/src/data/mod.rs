@@ -92,17 +92,30 @@ pub(crate) const fn constant_buffer_size<T: Data>() -> usize {
     if T::CONSTANT_SIZE == 0 { 16 } else { T::CONSTANT_SIZE.next_multiple_of(16) }
 }
 
+/// Hands `size` bytes that hold `value` to `send`, without allocating if they are few.
+#[cfg(any(feature = "ash", feature = "wgpu"))]
+#[inline]
+fn with_bytes<T: Data>(value: &T, form: Place, size: usize, send: impl FnOnce(&[u8])) {
+    let mut bytes = smallvec::SmallVec::<[u8; 256]>::from_elem(0, size);
+    value.put(form, &mut bytes);
+    send(&bytes);
+}
+
 /// Hands the bytes of push constants to `send`, padded to whole words.
 #[cfg(any(feature = "ash", feature = "wgpu"))]
 #[inline]
 pub(crate) fn with_push_bytes<T: Data>(value: &T, send: impl FnOnce(&[u8])) {
-    const LARGEST_USUAL: usize = 256;
-    let size = T::SIZE.next_multiple_of(4);
-    let write = |bytes: &mut [u8]| {
-        value.put(Place::STRUCTURED, bytes);
-        send(bytes);
-    };
-    if size <= LARGEST_USUAL { write(&mut [0; LARGEST_USUAL][..size]) } else { write(&mut vec![0; size]) }
+    match T::as_bytes(std::slice::from_ref(value)) {
+        Some(bytes) if T::SIZE.is_multiple_of(4) => send(bytes),
+        _ => with_bytes(value, Place::STRUCTURED, T::SIZE.next_multiple_of(4), send),
+    }
+}
+
+/// Hands the bytes of a constant buffer to `send`.
+#[cfg(feature = "wgpu")]
+#[inline]
+pub(crate) fn with_constant_bytes<T: Data>(value: &T, send: impl FnOnce(&[u8])) {
+    with_bytes(value, Place::CONSTANT, constant_buffer_size::<T>(), send);
 }
 
 /// The value whose bytes are all zero.

@@ -29,7 +29,7 @@ impl<B: Backend> Clone for BufferRange<B> {
 pub struct Uniform<B: Backend, T> {
     /// The first element.
     pub(crate) range: BufferRange<B>,
-    stride: u64,
+    pub(crate) stride: u64,
     len: usize,
     marker: PhantomData<fn() -> T>,
 }
@@ -52,6 +52,16 @@ impl<B: Backend, T: Data> Uniform<B, T> {
     /// The bytes of the first element.
     pub fn range(&self) -> &BufferRange<B> {
         &self.range
+    }
+
+    /// How many elements it has.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
     }
 
     /// A handle for one element.

@@ -71,28 +71,36 @@ fn same_resources<B: Backend>(first: &dyn Resources<B>, second: &dyn Resources<B
 #[cfg(any(feature = "ash", feature = "wgpu"))]
 impl crate::info::GroupBinding {
     /// The value that `fields` give this binding, if it fits `capacity`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value<'a, B: Backend>(
         &self,
         fields: &[&'a dyn Resources<B>],
         capacity: u32,
     ) -> crate::Result<(&'a dyn Resources<B>, usize)> {
-        let mut value = fields[self.field];
-        if let Some(twin) = self.twin.map(|twin| fields[twin]) {
-            if !same_resources(value, twin) {
-                return Err(self
-                    .info
-                    .error("both stages declare it on one binding, but were given different resources"));
-            } else if value.count() == 0 || matches!(value.resource(0), Resource::Placeholder) {
-                value = twin;
-            }
+        let value = match self.twin {
+            None => fields[self.field],
+            Some(twin) => self.either(fields[self.field], fields[twin])?,
+        };
+        let count = if matches!(self.info.count, crate::info::Count::One) { 1 } else { value.count() };
+        if count > capacity as usize { Err(self.overfull(count, capacity)) } else { Ok((value, count)) }
+    }
+
+    /// The one of two stages' fields that is no placeholder.
+    #[inline(never)]
+    fn either<'a, B: Backend>(
+        &self,
+        first: &'a dyn Resources<B>,
+        second: &'a dyn Resources<B>,
+    ) -> crate::Result<&'a dyn Resources<B>> {
+        if !same_resources(first, second) {
+            return Err(self.info.error("both stages declare it on one binding, but were given different resources"));
         }
-        let count = if self.info.count == crate::info::Count::One { 1 } else { value.count() };
-        if count > capacity as usize {
-            let problem = format!("it was given {count} resources, but its capacity is {capacity}; see `Capacities`");
-            return Err(self.info.error(problem));
-        }
-        Ok((value, count))
+        Ok(if first.count() == 0 || matches!(first.resource(0), Resource::Placeholder) { second } else { first })
+    }
+
+    #[cold]
+    fn overfull(&self, count: usize, capacity: u32) -> crate::Error {
+        self.info.error(format!("it was given {count} resources, but its capacity is {capacity}; see `Capacities`"))
     }
 }
 

@@ -1,21 +1,19 @@
 //! Bind groups from spaces.
 
-use std::num::NonZeroU64;
-
 use smallvec::SmallVec;
-use wgpu::{BindGroupEntry, BindingResource, BindingType, BufferBinding, BufferUsages, Features, TextureSampleType};
+use wgpu::{BindGroupEntry, BindingResource, BindingType, BufferBinding, Features};
 
+use super::checker::Checker;
 use super::layout::{Layout, Slot};
 use super::{BindGroup, Gpu, Wgpu};
-use crate::info::Kind;
-use crate::{BufferRange, Error, GroupLayout, Resource, Resources, Result, Space};
+use crate::info::Count;
+use crate::{Error, GroupLayout, Resource, Resources, Result, Space};
 
-/// The elements of one array. Only the list of its kind is filled.
-#[derive(Default)]
-struct Array<'a> {
-    buffers: Vec<BufferBinding<'a>>,
-    views: Vec<&'a wgpu::TextureView>,
-    samplers: Vec<&'a wgpu::Sampler>,
+/// The elements of one array.
+enum Array<'a> {
+    Buffers(Vec<BufferBinding<'a>>),
+    Views(Vec<&'a wgpu::TextureView>),
+    Samplers(Vec<&'a wgpu::Sampler>),
 }
 
 impl Gpu {
@@ -30,125 +28,67 @@ impl Gpu {
     }
 
     fn bind_fields(&self, layout: &Layout, fields: &[&dyn Resources<Wgpu>]) -> Result<wgpu::BindGroup> {
-        let mut arrays = Vec::new();
+        let mut arrays = SmallVec::<[(u32, Array<'_>); 2]>::new();
         let mut entries = SmallVec::<[BindGroupEntry<'_>; 16]>::new();
-        let mut all_known = true;
+        let mut checker = Checker { gpu: self, is_sure: true };
         for slot in &layout.slots {
-            let capacity = slot.entry.count.map_or(1, |count| count.get());
-            let (value, count) = slot.binding.value(fields, capacity)?;
-            if slot.entry.count.is_none() {
-                let resource = self.resource(slot, value.resource(0), &mut all_known)?;
-                entries.push(BindGroupEntry { binding: slot.entry.binding, resource });
+            let (value, count) = slot.binding.value(fields, slot.entry.count.map_or(1, |count| count.get()))?;
+            if slot.entry.count.is_some() {
+                arrays.push((slot.entry.binding, self.array(slot, value, count, &mut checker)?));
                 continue;
             }
-            let partial = self.0.features.contains(Features::PARTIALLY_BOUND_BINDING_ARRAY)
-                && matches!(slot.binding.info.count, crate::info::Count::Unbounded(_));
-            let mut array = Array::default();
-            for index in 0..if partial { count.max(1) } else { capacity as usize } {
-                let element = if index < count { value.resource(index) } else { Resource::Placeholder };
-                match self.resource(slot, element, &mut all_known)? {
-                    BindingResource::Buffer(buffer) => array.buffers.push(buffer),
-                    BindingResource::TextureView(view) => array.views.push(view),
-                    BindingResource::Sampler(sampler) => array.samplers.push(sampler),
-                    _ => {}
-                }
-            }
-            arrays.push((slot.entry.binding, array));
+            let resource = match slot.entry.ty {
+                BindingType::Buffer { .. } => BindingResource::Buffer(checker.buffer(slot, value.resource(0))?),
+                BindingType::Sampler(_) => BindingResource::Sampler(checker.sampler(slot, value.resource(0))?),
+                _ => BindingResource::TextureView(checker.view(slot, value.resource(0))?),
+            };
+            entries.push(BindGroupEntry { binding: slot.entry.binding, resource });
         }
-        entries.extend(arrays.iter().map(|(binding, array)| BindGroupEntry {
-            binding: *binding,
-            resource: match (array.buffers.as_slice(), array.views.as_slice()) {
-                ([], []) => BindingResource::SamplerArray(&array.samplers),
-                ([], views) => BindingResource::TextureViewArray(views),
-                (buffers, _) => BindingResource::BufferArray(buffers),
-            },
-        }));
+        for (binding, array) in &arrays {
+            let resource = match array {
+                Array::Buffers(buffers) => BindingResource::BufferArray(buffers),
+                Array::Views(views) => BindingResource::TextureViewArray(views),
+                Array::Samplers(samplers) => BindingResource::SamplerArray(samplers),
+            };
+            entries.push(BindGroupEntry { binding: *binding, resource });
+        }
 
         let create = || {
             self.device().create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
+                // wgpu copies a label for every group.
+                label: cfg!(debug_assertions).then_some(&layout.label),
                 layout: &layout.raw,
                 entries: &entries,
             })
         };
-        if all_known {
+        if checker.is_sure {
             Ok(create())
         } else {
             self.validated(create).map_err(|problem| self.blame(layout, &entries, problem))
         }
     }
 
-    /// Checks a resource against its slot, as far as anything is known about it.
-    #[inline]
-    fn resource<'a>(
+    /// The `count` elements of `value`, then placeholders for the slots that the device cannot leave empty.
+    fn array<'a>(
         &self,
         slot: &'a Slot,
-        mut resource: Resource<'a, Wgpu>,
-        all_known: &mut bool,
-    ) -> Result<BindingResource<'a>> {
-        if let Resource::Placeholder = resource {
-            resource = slot.placeholder(self.device());
+        value: &'a dyn Resources<Wgpu>,
+        count: usize,
+        checker: &mut Checker<'_>,
+    ) -> Result<Array<'a>> {
+        fn list<T>(length: usize, mut element: impl FnMut(usize) -> Result<T>) -> Result<Vec<T>> {
+            let mut list = Vec::with_capacity(length);
+            (0..length).try_for_each(|index| element(index).map(|element| list.push(element))).map(|()| list)
         }
-        let (info, limits) = (&slot.binding.info, &self.0.limits);
-        let checked = match (resource, info.kind, &slot.entry.ty) {
-            (Resource::Uniform(range), Kind::Uniform { size, .. }, _) => {
-                let (alignment, most) =
-                    (limits.min_uniform_buffer_offset_alignment, limits.max_uniform_buffer_binding_size);
-                buffer(range, BufferUsages::UNIFORM, alignment, size, most)
-            }
-            (Resource::Buffer(range), Kind::Storage { size, .. }, _) => {
-                let (alignment, most) =
-                    (limits.min_storage_buffer_offset_alignment, limits.max_storage_buffer_binding_size);
-                buffer(range, BufferUsages::STORAGE, alignment, size, most)
-            }
-            (Resource::Texture(view), _, &BindingType::Texture { sample_type: needed, .. }) => {
-                match (view.known, needed) {
-                    (Some((format, found)), TextureSampleType::Depth) if found != needed => {
-                        Err(format!("a shader compares with it, so it must be a depth texture, not {format:?}"))
-                    }
-                    (Some((format, found)), TextureSampleType::Float { filterable: true })
-                        if found != needed && !self.may_filter_more() =>
-                    {
-                        Err(format!(
-                            "a shader samples it, and {format:?} cannot be filtered; mark it and its sampler `unfilterable` with a pragma"
-                        ))
-                    }
-                    (known, _) => {
-                        *all_known &= known.is_some_and(|(_, found)| {
-                            found == needed || needed != TextureSampleType::Float { filterable: true }
-                        });
-                        Ok(BindingResource::TextureView(&view.raw))
-                    }
-                }
-            }
-            (Resource::StorageTexture(view), _, &BindingType::StorageTexture { format: needed, .. }) => {
-                match view.known {
-                    Some((format, _)) if format != needed => Err(format!(
-                        "the shader stores {needed:?}, but the texture is {format:?}; state the format with [[vk::image_format]]"
-                    )),
-                    // Whether the device gives this access to this format is for wgpu to say.
-                    _ => {
-                        *all_known = false;
-                        Ok(BindingResource::TextureView(&view.raw))
-                    }
-                }
-            }
-            (Resource::Sampler(sampler), Kind::Sampler { unfilterable, comparison }, _) => match sampler.filters {
-                Some(true) if unfilterable && !comparison => {
-                    Err("it is marked `unfilterable`, but the sampler filters".to_owned())
-                }
-                filters => {
-                    *all_known &= filters.is_some();
-                    Ok(BindingResource::Sampler(&sampler.raw))
-                }
-            },
-            (other, ..) => Err(format!("it cannot take {other:?}")),
-        };
-        checked.map_err(|problem| info.error(problem))
-    }
-
-    fn may_filter_more(&self) -> bool {
-        self.0.features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+        let is_partial = self.0.features.contains(Features::PARTIALLY_BOUND_BINDING_ARRAY)
+            && matches!(slot.binding.info.count, Count::Unbounded(_));
+        let length = if is_partial { count.max(1) } else { slot.entry.count.map_or(1, |all| all.get() as usize) };
+        let element = |index| if index < count { value.resource(index) } else { Resource::Placeholder };
+        Ok(match slot.entry.ty {
+            BindingType::Buffer { .. } => Array::Buffers(list(length, |index| checker.buffer(slot, element(index)))?),
+            BindingType::Sampler(_) => Array::Samplers(list(length, |index| checker.sampler(slot, element(index)))?),
+            _ => Array::Views(list(length, |index| checker.view(slot, element(index)))?),
+        })
     }
 
     /// Finds the entry that wgpu refused, by offering each one alone.
@@ -172,30 +112,5 @@ impl Gpu {
             Some(slot) => slot.binding.info.error(problem),
             None => Error::Device(problem),
         }
-    }
-}
-
-#[inline]
-fn buffer(
-    range: &BufferRange<Wgpu>,
-    usage: BufferUsages,
-    alignment: u32,
-    least: u32,
-    most: u64,
-) -> Result<BindingResource<'_>, String> {
-    let BufferRange { buffer, offset, size } = range;
-    let padded = size.div_ceil(4).saturating_mul(4);
-    if !buffer.usage().contains(usage) {
-        Err(format!("the buffer lacks {usage:?}"))
-    } else if *size == 0 {
-        Err("the buffer is empty, and wgpu binds no empty range; give it an element, or `&Placeholder`".to_owned())
-    } else if offset & u64::from(alignment - 1) != 0 {
-        Err(format!("the range starts at byte {offset}, and the device needs a multiple of {alignment}"))
-    } else if *size < u64::from(least) || padded > most {
-        Err(format!("the range has {size} bytes, and must have from {least} to {most}"))
-    } else if offset.saturating_add(padded) > buffer.size() {
-        Err(format!("the range of {padded} bytes from byte {offset} is outside its buffer of {}", buffer.size()))
-    } else {
-        Ok(BindingResource::Buffer(BufferBinding { buffer, offset: *offset, size: NonZeroU64::new(padded) }))
     }
 }

@@ -7,6 +7,7 @@ use wgpu::BufferUsages as Usages;
 use wgpu::util::DeviceExt;
 
 use super::{DrawBuffer, Gpu, Storage, StorageMut, Uniform, Wgpu};
+use crate::data::with_constant_bytes;
 use crate::{Buffer, BufferRange, Data, Error, Index, Result};
 
 const COPY: Usages = Usages::COPY_SRC.union(Usages::COPY_DST);
@@ -33,10 +34,8 @@ impl Gpu {
     /// A constant buffer that holds several values, spaced for dynamic offsets and [`at`](crate::Uniform::at).
     pub fn uniforms<T: Data>(&self, values: &[T]) -> Uniform<T> {
         let stride = Uniform::<T>::SIZE.next_multiple_of(self.0.limits.min_uniform_buffer_offset_alignment.into());
-        let mut bytes = vec![0; stride as usize * values.len().max(1)];
-        for (value, slot) in values.iter().zip(bytes.chunks_mut(stride as usize)) {
-            value.write_constant(slot);
-        }
+        let mut bytes = spaced(values, stride);
+        bytes.resize(stride as usize * values.len().max(1), 0);
         Uniform::from_parts(self.buffer::<T>(&bytes, Usages::UNIFORM), 0, stride, values.len())
     }
 
@@ -121,6 +120,14 @@ impl Gpu {
     }
 }
 
+/// The constant forms of `values`, `stride` bytes apart.
+fn spaced<T: Data>(values: &[T], stride: u64) -> Vec<u8> {
+    let last = values.len().checked_sub(1);
+    let mut bytes = vec![0; last.map_or(0, |last| last * stride as usize + Uniform::<T>::SIZE as usize)];
+    values.iter().enumerate().for_each(|(index, value)| value.write_constant(&mut bytes[index * stride as usize..]));
+    bytes
+}
+
 impl<T: Data> Uniform<T> {
     /// A handle for the `T` at byte `offset` of `buffer`.
     pub fn from_raw(buffer: wgpu::Buffer, offset: u64) -> Result<Self> {
@@ -136,7 +143,16 @@ impl<T: Data> Uniform<T> {
 
     /// Replaces its value, or the first of several, before the next submission.
     pub fn write(&self, queue: &wgpu::Queue, value: &T) {
-        queue.write_buffer(self.raw(), self.range.offset, &value.to_constant_bytes());
+        with_constant_bytes(value, |bytes| queue.write_buffer(self.raw(), self.range.offset, bytes));
+    }
+
+    /// Replaces its first values with one copy, before the next submission.
+    pub fn write_all(&self, queue: &wgpu::Queue, values: &[T]) -> Result<()> {
+        if values.len() > self.len() {
+            return Err(Error::Handle(format!("{} values were given for a buffer of {}", values.len(), self.len())));
+        }
+        queue.write_buffer(self.raw(), self.range.offset, &spaced(values, self.stride));
+        Ok(())
     }
 }
 

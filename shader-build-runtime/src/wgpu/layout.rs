@@ -1,6 +1,6 @@
 //! Bind group layouts from the tables.
 
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroU64};
 use std::sync::OnceLock;
 
 use wgpu::{BindGroupLayoutEntry, BindingType, ShaderStages, StorageTextureAccess, TextureFormat, TextureSampleType};
@@ -14,6 +14,7 @@ use crate::{Capacities, Error, GroupLayout, Result};
 #[derive(Debug)]
 pub(super) struct Layout {
     pub raw: wgpu::BindGroupLayout,
+    pub label: String,
     pub slots: Vec<Slot>,
 }
 
@@ -47,7 +48,7 @@ impl Gpu {
         let entries: Vec<BindGroupLayoutEntry> = slots.iter().map(|slot| slot.entry).collect();
         let description = wgpu::BindGroupLayoutDescriptor { label: Some(&label), entries: &entries };
         let raw = self.validated(|| self.device().create_bind_group_layout(&description)).map_err(Error::Device)?;
-        Ok(Layout { raw, slots })
+        Ok(Layout { raw, label, slots })
     }
 }
 
@@ -90,10 +91,14 @@ fn visibility(usage: Usage) -> ShaderStages {
 
 fn binding_type(info: &BindingInfo) -> Option<BindingType> {
     let usage = info.usage;
-    let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: info.is_dynamic(), min_binding_size: None };
+    let buffer =
+        |ty, min_binding_size| BindingType::Buffer { ty, has_dynamic_offset: info.is_dynamic(), min_binding_size };
     Some(match info.kind {
-        Kind::Uniform { .. } => buffer(wgpu::BufferBindingType::Uniform),
-        Kind::Storage { writable, .. } => buffer(wgpu::BufferBindingType::Storage { read_only: !writable }),
+        // With a size here, wgpu need not check it at every draw.
+        Kind::Uniform { size, .. } => {
+            buffer(wgpu::BufferBindingType::Uniform, NonZeroU64::new(u64::from(size).next_multiple_of(16)))
+        }
+        Kind::Storage { writable, .. } => buffer(wgpu::BufferBindingType::Storage { read_only: !writable }, None),
         Kind::Texture { shape, sample, unfilterable } => {
             let (view_dimension, multisampled) = view_dimension(shape)?;
             let sample_type = match sample {

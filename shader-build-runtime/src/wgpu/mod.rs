@@ -2,6 +2,7 @@
 
 mod bind;
 mod buffers;
+mod checker;
 mod layout;
 mod pass;
 mod pipeline;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 
 pub use pass::{Dispatch, Draw};
 pub use pipeline::{ComputeBuilder, ComputePipeline, RenderPipeline};
-pub use render::{DepthState, NO_TARGETS, RenderBuilder};
+pub use render::{DepthState, NO_TARGETS, RenderBuilder, VertexLayouts};
 pub use requirements::Requirements;
 pub use textures::{SamplerObject, View};
 

@@ -6,8 +6,8 @@ use std::num::NonZeroU32;
 use super::pipeline::{Common, common_setters};
 use super::{Gpu, RenderPipeline};
 use crate::checks::{Follows, IsStage, TakesTargets, late, stage};
-use crate::info::{EntryInfo, pipeline_error};
-use crate::{Compiled, Entry, NoPixel, Result, Shader, flavor};
+use crate::info::{EntryInfo, VertexBufferInfo, pipeline_error};
+use crate::{Compiled, Entry, NoPixel, Result, Shader, VertexFormat, flavor};
 
 /// The targets of a pixel shader that writes no colour.
 pub const NO_TARGETS: [wgpu::TextureFormat; 0] = [];
@@ -142,27 +142,48 @@ impl<V: Shader, P: Shader> RenderBuilder<V, P> {
     }
 }
 
+/// The layouts of a vertex shader's buffers, for building a pipeline by hand.
+#[derive(Clone, Debug)]
+pub struct VertexLayouts(Vec<(VertexBufferInfo, Vec<wgpu::VertexAttribute>)>);
+
+impl VertexLayouts {
+    /// Those of the entry point with this table.
+    ///
+    /// # Errors
+    /// If it reads 64-bit integers, for which wgpu has no format.
+    pub fn of(vertex: &EntryInfo) -> Result<VertexLayouts> {
+        let attribute = |&(shader_location, offset, format): &(u32, u32, VertexFormat)| {
+            let lacking = || pipeline_error(&[vertex], format!("wgpu has no vertex format {format:?}"));
+            Ok(wgpu::VertexAttribute {
+                format: format.to_wgpu().ok_or_else(lacking)?,
+                offset: offset.into(),
+                shader_location,
+            })
+        };
+        let buffer =
+            |buffer: &VertexBufferInfo| Ok((*buffer, buffer.attributes.iter().map(attribute).collect::<Result<_>>()?));
+        vertex.vertex_buffers.iter().map(buffer).collect::<Result<_>>().map(VertexLayouts)
+    }
+
+    /// What `wgpu::VertexState::buffers` takes.
+    pub fn buffers(&self) -> Vec<Option<wgpu::VertexBufferLayout<'_>>> {
+        let layouts = self.0.iter().map(|(buffer, attributes)| {
+            let step_mode =
+                if buffer.per_instance { wgpu::VertexStepMode::Instance } else { wgpu::VertexStepMode::Vertex };
+            Some(wgpu::VertexBufferLayout { array_stride: buffer.stride.into(), step_mode, attributes })
+        });
+        layouts.collect()
+    }
+}
+
 fn build_render(
     common: Common,
     state: State,
     vertex: &'static EntryInfo,
     pixel: &EntryInfo,
 ) -> Result<(wgpu::RenderPipeline, u64)> {
-    let attribute = |&(shader_location, offset, format): &(u32, u32, crate::VertexFormat)| {
-        let format = format
-            .to_wgpu()
-            .ok_or_else(|| pipeline_error(&[vertex], format!("wgpu has no vertex format {format:?}")))?;
-        Ok(wgpu::VertexAttribute { format, offset: offset.into(), shader_location })
-    };
-    let attributes = vertex.vertex_buffers.iter().map(|buffer| buffer.attributes.iter().map(attribute).collect());
-    let attributes: Vec<Vec<wgpu::VertexAttribute>> = attributes.collect::<Result<_>>()?;
-    let buffers: Vec<_> = (vertex.vertex_buffers.iter().zip(&attributes))
-        .map(|(buffer, attributes)| {
-            let step_mode =
-                if buffer.per_instance { wgpu::VertexStepMode::Instance } else { wgpu::VertexStepMode::Vertex };
-            Some(wgpu::VertexBufferLayout { array_stride: buffer.stride.into(), step_mode, attributes })
-        })
-        .collect();
+    let layouts = VertexLayouts::of(vertex)?;
+    let buffers = layouts.buffers();
     common.build(|device, parts| {
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(parts.label),

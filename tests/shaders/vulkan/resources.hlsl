@@ -24,3 +24,8 @@ Texture2D table[] : register(t0, space3);
 
 [numthreads(1, 1, 1)]
 void streamed() { found[0] = round(255 * table[5][uint2(0, 0)].r); }
+
+Texture2D many[] : register(t0, space4);
+
+[numthreads(1, 1, 1)]
+void chosen(uint id : SV_DispatchThreadID) { found[id] = round(255 * many[NonUniformResourceIndex(id)][uint2(0, 0)].r); }

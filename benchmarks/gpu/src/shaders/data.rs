@@ -69,18 +69,23 @@ impl Filler<'_> {
 pub struct Agreement {
     pub written: usize,
     pub differing: usize,
+    /// The largest difference between such words, as floats.
+    pub furthest: f32,
 }
 
 impl Agreement {
-    /// Counts the words of one output. Those that look like floats may differ by one part in a thousand.
-    pub fn add(&mut self, before: &[u8], peer: &[u8], other: &[u8]) {
+    /// Counts the first `channels` of every four words of an output. Floats may differ by one part in a thousand.
+    pub fn add(&mut self, before: &[u8], peer: &[u8], other: &[u8], channels: usize) {
         let ordinary = |value: f32| value == 0.0 || (1e-20..1e20).contains(&value.abs());
-        for ((before, peer), other) in before.as_chunks().0.iter().zip(peer.as_chunks().0).zip(other.as_chunks().0) {
+        let words = before.as_chunks().0.iter().zip(peer.as_chunks().0).zip(other.as_chunks().0);
+        for (_, ((before, peer), other)) in words.enumerate().filter(|(index, _)| index % 4 < channels) {
             let (expected, found) = (f32::from_le_bytes(*peer), f32::from_le_bytes(*other));
-            let close =
-                ordinary(expected) && ordinary(found) && (expected - found).abs() <= 1e-3 * (expected.abs() + 0.01);
+            let distance = (expected - found).abs();
+            let close = ordinary(expected) && ordinary(found) && distance <= 1e-3 * (expected.abs() + 0.01);
             self.written += usize::from(before != peer && !expected.is_nan());
-            self.differing += usize::from(peer != other && !close && !(expected.is_nan() && found.is_nan()));
+            if peer != other && !close && !(expected.is_nan() && found.is_nan()) {
+                (self.differing, self.furthest) = (self.differing + 1, self.furthest.max(distance));
+            }
         }
     }
 }

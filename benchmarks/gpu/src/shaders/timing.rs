@@ -16,6 +16,9 @@ const BUILD_ROUNDS: usize = 3;
 
 pub fn run(cases: &[Case]) -> Result<()> {
     let builds = build_times(cases)?;
+    // NVIDIA's driver can be loaded only some thirty times in a process, so this keeps it loaded.
+    let context = Context::new(&case::requirements(cases))?;
+    println!("On {}. Time, build time and size are ratios to the peer's.\n", context.name);
     println!("| Shader | Module | Peer, µs | Time | Peer's build, ms | Build time | Size | Words that differ |");
     println!("|---|---|---|---|---|---|---|---|");
     let mut ratios = BTreeMap::<&str, Vec<[f64; 3]>>::new();
@@ -33,6 +36,9 @@ pub fn run(cases: &[Case]) -> Result<()> {
             let (name, label, [time, build, size]) = (&case.name, &module.label, row);
             print!("| {name} | {label} | {:.0} | {time:.3} | {:.1} | {build:.2} ", peer_time * 1e6, builds[0] * 1e3);
             print!("| {size:.2} | {} of {}", agreement.differing, agreement.written);
+            if agreement.differing > 0 {
+                print!(", by up to {:.1e}", agreement.furthest);
+            }
             let races = with_itself.differing;
             println!(
                 "{} |",
@@ -57,11 +63,8 @@ fn median(mut values: Vec<f64>) -> f64 {
 fn build_times(cases: &[Case]) -> Result<Vec<Vec<f64>>> {
     let mut times = Vec::from_iter(cases.iter().map(|case| vec![Vec::new(); case.modules.len()]));
     let most = times.iter().map(Vec::len).max().unwrap_or(0);
-    for (round, index) in (0..BUILD_ROUNDS).flat_map(|_| 0..most).enumerate() {
+    for index in (0..BUILD_ROUNDS).flat_map(|_| 0..most) {
         let context = Context::new(&case::requirements(cases))?;
-        if round == 0 {
-            println!("On {}. Time, build time and size are ratios to the peer's.\n", context.name);
-        }
         // SAFETY: the builder has its defaults. The first pipeline loads the driver's compiler, and is not timed.
         unsafe { context.gpu().compute_pipeline(square::MAIN).build() }?;
         for (case, times) in cases.iter().zip(&mut times).filter(|(case, _)| index < case.modules.len()) {
@@ -90,7 +93,7 @@ fn measure(case: &Case) -> Result<Vec<(f64, Agreement)>> {
         bench.run(&[pipeline])?;
         let mut agreement = Agreement::default();
         for (output, expected) in outputs.iter().zip(&expected) {
-            agreement.add(&output.before, expected, &output.read(context)?);
+            agreement.add(&output.before, expected, &output.read(context)?, case.numbers("channels", [4])[0] as usize);
         }
         Ok((median(times.iter().copied().skip(index).step_by(pipelines.len()).collect()), agreement))
     };

@@ -109,6 +109,19 @@ fn a_slot_of_a_table_is_replaced_after_it_was_bound() {
 }
 
 #[test]
+fn a_long_array_is_written_in_several_batches() {
+    let device = Device::new(Requirements::new().with(&resources::CHOSEN));
+    let textures = Vec::from_iter((0..70).map(|index| device.texture([index, 0])));
+    let found = device.storage(&[0.0_f32; 70]);
+    let groups = (
+        &device.bind(resources::Space0 { found: &found }).unwrap(),
+        &device.bind(resources::Space4 { many: &textures }).unwrap(),
+    );
+    device.run(resources::CHOSEN, groups, 70).unwrap();
+    assert_eq!(device.read(&found), Vec::from_iter((0..70_u8).map(f32::from)));
+}
+
+#[test]
 fn descriptor_heaps() {
     let device = Device::new(Requirements::new().with(&heap::MAIN));
     let found = device.storage(&[0.0_f32]);

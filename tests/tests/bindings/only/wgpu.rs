@@ -131,6 +131,13 @@ fn writes_change_only_their_elements() {
     assert_error(numbers.write(&queue, 3, &[0, 0]), &["3..5"]);
     assert_eq!(gpu.read(&queue, &Storage::<u32>::from_raw(numbers.raw().clone())).unwrap(), [1, 2, 30, 4]);
 
+    let several = gpu.uniforms(&[[1_u32; 4]; 3]);
+    several.write_all(&queue, &[[2; 4], [3; 4]]).unwrap();
+    several.at(0).write(&queue, &[4; 4]);
+    assert_error(several.write_all(&queue, &[[0; 4]; 4]), &["4 values", "of 3"]);
+    let words = gpu.read(&queue, &Storage::<u32>::from_raw(several.raw().clone())).unwrap();
+    assert_eq!(Vec::from_iter((0..several.len()).map(|index| words[several.offset_of(index) as usize / 4])), [4, 3, 1]);
+
     let halves = gpu.storage(&[Half(1), Half(2), Half(3)]);
     halves.write(&queue, 2, &[Half(9)]).unwrap();
     assert_error(halves.slice(..1).unwrap().write(&queue, 0, &[Half(9)]), &["whole 4-byte words"]);
