@@ -3,6 +3,7 @@
 mod chart;
 mod compiling;
 mod generated;
+mod macros;
 mod measure;
 mod projects;
 mod scaling;
@@ -42,6 +43,8 @@ enum Benchmark {
     Script,
     /// Whole builds of up to 1,000 shaders and 10,000 permutations
     Growth,
+    /// The Rust compiler on the macros and their output, for inputs of two sizes
+    Macros,
     /// Hot reload of one shader and of a hundred
     Reload,
     /// The cold build of a package with one shader
@@ -63,6 +66,7 @@ fn main() -> Result<()> {
             Benchmark::Tools => scaling::tools()?,
             Benchmark::Script => workflow::script()?,
             Benchmark::Growth => workflow::growth()?,
+            Benchmark::Macros => macros::run()?,
             Benchmark::Reload => workflow::reload()?,
             Benchmark::Cold => projects::cold_builds()?,
             Benchmark::Edits => projects::edits()?,

@@ -8,7 +8,7 @@ use crate::measure::{self, Cost, best_of, pinned};
 /// Makes the declarations and the body of a compute shader with `count` of something.
 type Shape = fn(usize) -> (String, String);
 
-fn each(count: usize, text: impl Fn(usize) -> String) -> String {
+pub fn each(count: usize, text: impl Fn(usize) -> String) -> String {
     (0..count).map(|at| text(at) + "\n").collect()
 }
 

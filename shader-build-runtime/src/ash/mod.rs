@@ -44,6 +44,7 @@ impl Backend for Ash {
     type Sampler = vk::Sampler;
     type AccelerationStructure = vk::AccelerationStructureKHR;
     type Group = vk::DescriptorSet;
+    type Sink<'a> = writer::Writer<'a>;
 }
 
 crate::handles::aliases!(Ash);

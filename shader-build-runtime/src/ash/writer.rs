@@ -6,7 +6,7 @@ use ash::vk::{self, DescriptorType as Type};
 use super::layout::{HEAP_TYPES, Slot};
 use super::{Ash, View};
 use crate::info::{BindingInfo, Kind};
-use crate::{BufferRange, Error, Resource, Resources, Result};
+use crate::{BufferRange, Error, Resource, Resources, Result, Sink};
 
 /// The most descriptors in one call.
 const BATCH: usize = 32;
@@ -22,9 +22,12 @@ union Descriptor {
 
 const _: () = assert!(size_of::<vk::DescriptorBufferInfo>() == size_of::<vk::DescriptorImageInfo>());
 
-pub(super) struct Writer<'a> {
+/// Writes descriptors to one set.
+pub struct Writer<'a> {
     device: &'a ash::Device,
     set: vk::DescriptorSet,
+    /// The binding that is being written, and the element that index 0 stands for.
+    place: Option<(&'a Slot, u32)>,
     /// Each takes as many of the descriptors as it counts. `flush` points it at them.
     writes: ArrayVec<vk::WriteDescriptorSet<'static>, BATCH>,
     descriptors: ArrayVec<Descriptor, BATCH>,
@@ -34,29 +37,34 @@ impl<'a> Writer<'a> {
     /// # Safety
     /// `set` must be writable and have the slots that are written, and the resources must be valid for them.
     #[inline(always)]
-    pub unsafe fn new(device: &'a ash::Device, set: vk::DescriptorSet) -> Self {
-        Writer { device, set, writes: ArrayVec::new(), descriptors: ArrayVec::new() }
+    pub(super) unsafe fn new(device: &'a ash::Device, set: vk::DescriptorSet) -> Self {
+        Writer { device, set, place: None, writes: ArrayVec::new(), descriptors: ArrayVec::new() }
     }
 
-    pub fn write_fields(&mut self, slots: &[Slot], fields: &[&dyn Resources<Ash>]) -> Result<()> {
+    #[inline]
+    pub(super) fn write_fields(&mut self, slots: &'a [Slot], fields: &[&dyn Resources<Ash>]) -> Result<()> {
         for slot in slots {
             let (value, count) = slot.binding.value(fields, slot.capacity)?;
-            for element in 0..count {
-                self.add(slot, element as u32, value.resource(element))?;
-            }
+            self.place = Some((slot, 0));
+            value.pour(count, self)?;
         }
         self.flush();
         Ok(())
     }
 
-    pub fn write_elements(&mut self, slot: &Slot, first: u32, handles: &[impl Resources<Ash>]) -> Result<()> {
-        (first..).zip(handles).try_for_each(|(element, handle)| self.add(slot, element, handle.resource(0)))?;
+    pub(super) fn write_elements(&mut self, slot: &'a Slot, first: u32, handles: &[impl Resources<Ash>]) -> Result<()> {
+        self.place = Some((slot, first));
+        handles.pour(handles.len(), self)?;
         self.flush();
         Ok(())
     }
+}
 
+impl Sink<Ash> for Writer<'_> {
     #[inline(always)]
-    fn add(&mut self, slot: &Slot, element: u32, resource: Resource<'_, Ash>) -> Result<()> {
+    fn add(&mut self, index: usize, resource: Resource<'_, Ash>) -> Result<()> {
+        let Some((slot, first)) = self.place else { return Ok(()) };
+        let element = first + index as u32;
         let (info, no_sampler) = (&slot.binding.info, vk::Sampler::null());
         let (given, descriptor) = match resource {
             Resource::Uniform(range) => (Type::UNIFORM_BUFFER, buffer(info, range)?),
@@ -90,7 +98,9 @@ impl<'a> Writer<'a> {
         }
         Ok(())
     }
+}
 
+impl Writer<'_> {
     #[inline(always)]
     fn write<'next>(&self, slot: &Slot, element: u32, ty: Type) -> vk::WriteDescriptorSet<'next> {
         let write = vk::WriteDescriptorSet::default().dst_set(self.set).dst_binding(slot.binding.info.binding);

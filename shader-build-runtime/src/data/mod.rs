@@ -94,11 +94,19 @@ pub(crate) const fn constant_buffer_size<T: Data>() -> usize {
 
 /// Hands `size` bytes that hold `value` to `send`, without allocating if they are few.
 #[cfg(any(feature = "ash", feature = "wgpu"))]
-#[inline]
+#[inline(always)]
 fn with_bytes<T: Data>(value: &T, form: Place, size: usize, send: impl FnOnce(&[u8])) {
-    let mut bytes = smallvec::SmallVec::<[u8; 256]>::from_elem(0, size);
-    value.put(form, &mut bytes);
-    send(&bytes);
+    const LARGEST_USUAL: usize = 256;
+    let (mut few, mut many);
+    let bytes = if size <= LARGEST_USUAL {
+        few = [0; LARGEST_USUAL];
+        &mut few[..size]
+    } else {
+        many = vec![0; size];
+        &mut many[..]
+    };
+    value.put(form, bytes);
+    send(bytes);
 }
 
 /// Hands the bytes of push constants to `send`, padded to whole words.

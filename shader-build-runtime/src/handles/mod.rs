@@ -9,6 +9,7 @@ use std::sync::Arc;
 pub use buffer::*;
 pub use texture::*;
 
+use crate::Result;
 use crate::checks::{Length, SameLength};
 
 /// A graphics API, as the types of its objects.
@@ -25,6 +26,20 @@ pub trait Backend: Sized + Debug + 'static {
     type AccelerationStructure: Clone + Debug;
     /// A bind group or descriptor set.
     type Group: Clone + Debug;
+    /// What [`Resources::pour`] hands resources to: `()`, if the back end only calls [`Resources::resource`].
+    type Sink<'a>: Sink<Self>;
+}
+
+/// Takes the handles of a field, one after another.
+pub trait Sink<B: Backend> {
+    /// Takes the handle with this index.
+    fn add(&mut self, index: usize, resource: Resource<'_, B>) -> Result<()>;
+}
+
+impl<B: Backend> Sink<B> for () {
+    fn add(&mut self, _: usize, _: Resource<'_, B>) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// One handle without its HLSL type.
@@ -52,6 +67,11 @@ pub trait Resources<B: Backend> {
 
     /// One of them.
     fn resource(&self, index: usize) -> Resource<'_, B>;
+
+    /// Hands the first `count` to `sink`. This loop is compiled for each type of handle, so it makes no dynamic call.
+    fn pour(&self, count: usize, sink: &mut B::Sink<'_>) -> Result<()> {
+        (0..count).try_for_each(|index| sink.add(index, self.resource(index)))
+    }
 }
 
 /// Whether two fields hold the same objects, or either is a placeholder.
@@ -76,7 +96,7 @@ impl crate::info::GroupBinding {
         &self,
         fields: &[&'a dyn Resources<B>],
         capacity: u32,
-    ) -> crate::Result<(&'a dyn Resources<B>, usize)> {
+    ) -> Result<(&'a dyn Resources<B>, usize)> {
         let value = match self.twin {
             None => fields[self.field],
             Some(twin) => self.either(fields[self.field], fields[twin])?,
@@ -91,7 +111,7 @@ impl crate::info::GroupBinding {
         &self,
         first: &'a dyn Resources<B>,
         second: &'a dyn Resources<B>,
-    ) -> crate::Result<&'a dyn Resources<B>> {
+    ) -> Result<&'a dyn Resources<B>> {
         if !same_resources(first, second) {
             return Err(self.info.error("both stages declare it on one binding, but were given different resources"));
         }

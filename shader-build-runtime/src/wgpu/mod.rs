@@ -33,6 +33,7 @@ impl Backend for Wgpu {
     type Sampler = SamplerObject;
     type AccelerationStructure = wgpu::Tlas;
     type Group = wgpu::BindGroup;
+    type Sink<'a> = ();
 }
 
 crate::handles::aliases!(Wgpu);

@@ -12,7 +12,7 @@ use super::data::Agreement;
 use super::pipeline::Layout;
 use super::resources::Resources;
 
-const BUILD_ROUNDS: usize = 3;
+const BUILD_ROUNDS: usize = 4;
 
 pub fn run(cases: &[Case]) -> Result<()> {
     let builds = build_times(cases)?;
@@ -59,20 +59,27 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// The seconds that each module of each case takes to build. Each compiler gets new devices, whose caches are empty.
+/// The least seconds that each module of each case takes to build.
 fn build_times(cases: &[Case]) -> Result<Vec<Vec<f64>>> {
-    let mut times = Vec::from_iter(cases.iter().map(|case| vec![Vec::new(); case.modules.len()]));
+    let mut times = Vec::from_iter(cases.iter().map(|case| vec![f64::NAN; case.modules.len()]));
     let most = times.iter().map(Vec::len).max().unwrap_or(0);
-    for index in (0..BUILD_ROUNDS).flat_map(|_| 0..most) {
-        let context = Context::new(&case::requirements(cases))?;
-        // SAFETY: the builder has its defaults. The first pipeline loads the driver's compiler, and is not timed.
-        unsafe { context.gpu().compute_pipeline(square::MAIN).build() }?;
-        for (case, times) in cases.iter().zip(&mut times).filter(|(case, _)| index < case.modules.len()) {
-            let built = Layout::new(&context, case).and_then(|layout| layout.build(&context, &case.modules[index]));
-            times[index].push(built.map_or(f64::NAN, |(_, seconds)| seconds));
+    for round in 0..BUILD_ROUNDS {
+        // Each compiler gets a new device, whose cache is empty.
+        let contexts = (0..most).map(|_| Context::new(&case::requirements(cases))).collect::<Result<Vec<_>>>()?;
+        for context in &contexts {
+            // SAFETY: the builder has its defaults. The first pipeline loads the driver's compiler, and is not timed.
+            unsafe { context.gpu().compute_pipeline(square::MAIN).build() }?;
+        }
+        for (case, times) in cases.iter().zip(&mut times) {
+            for index in (round..round + case.modules.len()).map(|turn| turn % case.modules.len()) {
+                let (context, module) = (&contexts[index], &case.modules[index]);
+                if let Ok((_, seconds)) = Layout::new(context, case).and_then(|layout| layout.build(context, module)) {
+                    times[index] = times[index].min(seconds);
+                }
+            }
         }
     }
-    Ok(times.into_iter().map(|times| times.into_iter().map(median).collect()).collect())
+    Ok(times)
 }
 
 /// The seconds that each module runs for, and how its results agree with those of a run of the peer's.
