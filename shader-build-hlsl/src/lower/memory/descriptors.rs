@@ -114,7 +114,10 @@ impl Lowerer<'_> {
         let block = self.memory.blocks.get(&key).copied().unwrap_or_else(|| self.block_type(key, descriptor));
         self.memory.blocks.insert(key, block);
         // naga merges types that have one name. NVIDIA's driver then takes a writable buffer for read-only as well.
-        if key.is_read_only && self.for_wgpu() && let Some(TypeDef::Struct(index)) = self.builder.module.types.get(block.ty) {
+        if key.is_read_only
+            && self.for_wgpu()
+            && let Some(TypeDef::Struct(index)) = self.builder.module.types.get(block.ty)
+        {
             self.builder.module.types.structs[index as usize].name = self.builder.module.add_text("ReadOnly");
         }
         (key.class, block)
