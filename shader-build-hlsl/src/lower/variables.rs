@@ -221,9 +221,7 @@ impl Lowerer<'_> {
                 }
                 let is_payload = self.effects.globals[id.0 as usize].is_payload;
                 let class = if is_payload { StorageClass::TaskPayloadWorkgroupEXT } else { StorageClass::Workgroup };
-                let stored = self.value_type(ty);
-                let variable = self.builder.variable(name, class, stored);
-                let pointer = self.pointer_to(variable, ty);
+                let pointer = self.group_variable(name, class, ty);
                 Held::Memory(self.memory.add(pointer))
             }
             _ => Held::Unset,

@@ -106,6 +106,7 @@ pub struct Traits {
     /// Objects or strings.
     pub opaque: bool,
     pub arrays: bool,
+    pub booleans: bool,
     /// Scalars and objects in all, saturating; an unbounded array counts one element.
     pub leaves: u32,
 }
@@ -217,6 +218,7 @@ impl Types {
             all.data |= traits.data;
             all.opaque |= traits.opaque;
             all.arrays |= traits.arrays;
+            all.booleans |= traits.booleans;
             all.leaves = all.leaves.saturating_add(traits.leaves);
         }
         let definition = &mut self.structs[id.0 as usize];
@@ -324,7 +326,9 @@ impl Types {
     pub fn traits(&self, id: TypeId) -> Traits {
         match self.get(id) {
             Type::Void | Type::Error => Traits::default(),
-            Type::Numeric(_, shape) => Traits { data: true, leaves: shape.count(), ..Traits::default() },
+            Type::Numeric(scalar, shape) => {
+                Traits { data: true, booleans: scalar.is_bool(), leaves: shape.count(), ..Traits::default() }
+            }
             Type::Enum(_) | Type::BufferPointer(..) | Type::Spirv(_) => {
                 Traits { data: true, leaves: 1, ..Traits::default() }
             }

@@ -9,6 +9,7 @@ mod words;
 
 pub use resources::Handle;
 
+use shader_build_reflect::layout::Packing;
 use spirv::{Op, StorageClass};
 
 use super::values::Pick;
@@ -180,6 +181,18 @@ impl Lowerer<'_> {
             return pointer.objects;
         }
         self.held_at(pointer)
+    }
+
+    /// Makes a variable that a thread group shares.
+    pub(in crate::lower) fn group_variable(&mut self, name: &str, class: StorageClass, ty: TypeId) -> Pointer {
+        // naga lays out a boolean in one byte, and NVIDIA's driver in four, so there it is stored as in a buffer.
+        let spelling = (self.for_wgpu() && self.program.types.traits(ty).booleans).then(|| {
+            let layout = self.memory.layouts.of(&self.program.types, ty, Packing::Std430, false);
+            self.spell(layout, Some(spelling::FULLY_ALIGNED))
+        });
+        let stored = if let Some(it) = spelling { self.memory.spellings[it].ty } else { self.value_type(ty) };
+        let variable = self.builder.variable(name, class, stored);
+        Pointer { spelling, ..self.pointer_to(variable, ty) }
     }
 
     /// The pointer to a field, an element, a row or a component.
