@@ -42,6 +42,8 @@ struct Flow<'a> {
     breaks: State,
     continues: State,
     exits: State,
+    /// Each `return`, with the variables that may be unset there.
+    returns: Vec<(u64, Span)>,
     /// Reads of variables that nothing has set. One inside a loop is excused if the loop sets the variable later.
     early_reads: Vec<(u64, LocalId, Span)>,
 }
@@ -59,6 +61,7 @@ impl Checker<'_> {
             breaks: UNREACHABLE,
             continues: UNREACHABLE,
             exits: UNREACHABLE,
+            returns: Vec::new(),
             early_reads: Vec::new(),
         };
         for (index, parameter) in function.parameters().iter().enumerate() {
@@ -89,7 +92,10 @@ impl Flow<'_> {
             if exits.maybe_unset & bit != 0 && !is_mesh_output {
                 let when = if exits.never_set & bit != 0 { "never set" } else { "not set on every path" };
                 let text = format!("the output `{}` is {when}", self.interner.text(parameter.name));
-                self.diagnostics.warning(parameter.span, "parameter-usage", text);
+                let exit = self.returns.iter().find(|(unset, _)| unset & bit != 0).map_or(end, |&(_, span)| span);
+                self.diagnostics
+                    .warning(parameter.span, "parameter-usage", text)
+                    .note(exit, "the function can end here without it");
             }
         }
         let mut reported = 0;
@@ -159,6 +165,9 @@ impl Flow<'_> {
             StmtKind::Discard => self.state.maybe_unset = 0,
             StmtKind::Return(value) => {
                 value.into_iter().for_each(|value| self.read(value));
+                if self.state.maybe_unset != 0 {
+                    self.returns.push((self.state.maybe_unset, program[id].span));
+                }
                 self.exits = self.exits.join(std::mem::replace(&mut self.state, UNREACHABLE));
             }
         }

@@ -4,6 +4,7 @@ use super::Checker;
 use super::names::{Entity, ScopeId};
 use crate::diagnostics::nearest;
 use crate::source::{Span, Symbol};
+use crate::syntax::ast::ItemKind;
 
 /// GLSL's and Metal's names for what HLSL has too.
 const FOREIGN_NAMES: [(&str, &str); 22] = [
@@ -44,10 +45,13 @@ impl Checker<'_> {
             }
             _ => format!("unknown {what} `{text}`"),
         };
-        let help = if self.diagnostics.is_full() { None } else { self.advice_for(name, within) };
+        let advice = if self.diagnostics.is_full() { None } else { self.advice_for(name, within) };
         let error = self.diagnostics.error(span, message);
-        if let Some(help) = help {
+        if let Some((help, declared)) = advice {
             error.help(help);
+            if !declared.is_none() {
+                error.note(declared, "it is declared here");
+            }
         }
         // One report for each function is enough.
         if within.is_none() && self.context.function.is_some() {
@@ -60,32 +64,43 @@ impl Checker<'_> {
         !self.diagnostics.is_full() && self.ast.skipped_words.binary_search_by_key(&name.0, |word| word.0).is_ok()
     }
 
-    fn advice_for(&self, name: Symbol, within: Option<ScopeId>) -> Option<String> {
+    /// What to try, and where what it names is declared.
+    fn advice_for(&self, name: Symbol, within: Option<ScopeId>) -> Option<(String, Span)> {
         let text = self.text(name);
         if within.is_none() {
             if let Some((_, ours)) = FOREIGN_NAMES.iter().find(|(foreign, _)| *foreign == text) {
-                return Some(format!("HLSL calls it `{ours}`"));
+                return Some((format!("HLSL calls it `{ours}`"), Span::default()));
             }
-
-            if self.is_declared_later(name) {
-                return Some("it is declared further down; move that before this use, or add a prototype".into());
+            if let Some(later) = self.later_declaration(name) {
+                return Some(("move its declaration before this use, or add a prototype".into(), later));
             }
             if let Some(namespace) = self.scopes.namespace_holding(name) {
-                return Some(format!("did you mean `{}::{text}`?", self.text(namespace)));
+                let help = format!("did you mean `{}::{text}`?", self.text(self.scopes[namespace].name));
+                return Some((help, self.declared_at(name, Some(namespace))?));
             }
         }
         let visible = self.visible_names(within);
-        nearest(text, &mut visible.iter().map(String::as_str)).map(|nearest| format!("did you mean `{nearest}`?"))
+        let nearest = nearest(text, &mut visible.iter().map(String::as_str))?;
+        let declared = self.interner.find(nearest).and_then(|nearest| self.declared_at(nearest, within));
+        Some((format!("did you mean `{nearest}`?"), declared.unwrap_or_default()))
     }
 
-    fn is_declared_later(&self, name: Symbol) -> bool {
-        use crate::syntax::ast::{Declarator, ItemKind};
-        self.ast.items.iter().any(|item| match &item.kind {
-            ItemKind::Function(function) => {
-                matches!(self.ast[*function].declarator, Declarator { name: own, path: None, .. } if own == name)
-            }
-            ItemKind::Variables(_, declarators) => declarators.iter().any(|declarator| declarator.name == name),
-            _ => false,
+    fn declared_at(&self, name: Symbol, within: Option<ScopeId>) -> Option<Span> {
+        if let Some(local) = self.scopes.find_local(name, self.context.floor).filter(|_| within.is_none()) {
+            return Some(self.scopes.locals[local].binding.span);
+        }
+        let mut scopes = std::iter::successors(within.or(Some(self.context.scope)), |&scope| self.scopes[scope].parent);
+        scopes.find_map(|scope| self.scopes.get(scope, name)).map(|binding| binding.span)
+    }
+
+    fn later_declaration(&self, name: Symbol) -> Option<Span> {
+        self.ast.items.iter().find_map(|item| {
+            let declarators = match &item.kind {
+                ItemKind::Function(function) => std::slice::from_ref(&self.ast[*function].declarator),
+                ItemKind::Variables(_, declarators) => declarators,
+                _ => &[],
+            };
+            declarators.iter().find(|it| it.name == name && it.path.is_none()).map(|it| it.span)
         })
     }
 

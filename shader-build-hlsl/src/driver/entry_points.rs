@@ -42,7 +42,15 @@ impl<'a> Finder<'a> {
             EntryPoints::Named(all) => {
                 all.iter().filter_map(|(name, stage)| self.named(name, *stage, end, diagnostics)).collect()
             }
-            EntryPoints::Library => self.functions().map(|(id, it)| (id, stated_stage(it))).filter_map(entry).collect(),
+            EntryPoints::Library => {
+                let is_exported =
+                    |it: &Function| it.declaration.modifiers.has(Modifiers::EXPORT) && stated_stage(it).is_none();
+                for (_, function) in self.functions().filter(|(_, function)| is_exported(function)) {
+                    let text = "Vulkan links no functions, so this one is not exported";
+                    diagnostics.warning(function.declaration.span, "ignored-attributes", text);
+                }
+                self.functions().map(|(id, it)| (id, stated_stage(it))).filter_map(entry).collect()
+            }
             EntryPoints::Discover => {
                 let called = self.called();
                 let stages = self.functions().map(|(id, it)| (id, self.discovered_stage(it, called[id.0 as usize])));

@@ -48,6 +48,9 @@ impl Emitter<'_> {
                 self.annotate(id, variable);
             }
         }
+        if self.is_described() {
+            self.describe_function(entry, function);
+        }
         let body = self.code.0.len();
         self.region(entry.body);
         self.code.add(Op::FunctionEnd, &[]);

@@ -34,6 +34,9 @@ impl Features {
         if module.entry_points.is_empty() {
             features.capabilities.push(Linkage);
         }
+        if options.debug.non_semantic && !module.for_wgpu && version < (1, 6) {
+            features.extensions.push("SPV_KHR_non_semantic_info".into());
+        }
         for &(need, span) in &module.needs {
             if least_version(need) > version {
                 let enough = TargetEnv::NAMED.iter().find(|it| it.1.spirv_version() >= least_version(need));

@@ -5,6 +5,7 @@ mod debug;
 mod declarations;
 mod features;
 mod naga;
+mod non_semantic;
 mod words;
 
 use shader_build_reflect::Stage;
@@ -49,6 +50,7 @@ pub fn emit(
         flow: code::Flow::default(),
         detours: naga::Detours::default(),
         lines: debug::Lines::new(map),
+        described: Default::default(),
         preamble: Section::default(),
         entry_points: Section::default(),
         modes: Section::default(),
@@ -88,6 +90,7 @@ struct Emitter<'a> {
     flow: code::Flow,
     detours: naga::Detours,
     lines: debug::Lines<'a>,
+    described: non_semantic::Described,
     preamble: Section,
     entry_points: Section,
     modes: Section,

@@ -198,7 +198,7 @@ pub struct DebugInfo {
     pub source: bool,
     /// The source line of each instruction.
     pub lines: bool,
-    /// Whether this is written as `NonSemantic.Shader.DebugInfo.100` too (`-fspv-debug=vulkan`).
+    /// Whether this is written as `NonSemantic.Shader.DebugInfo.100`, for stepping in a debugger (`-fspv-debug=vulkan`).
     pub non_semantic: bool,
 }
 

@@ -222,6 +222,11 @@ impl Descriptor {
 }
 
 impl DescriptorKind {
+    /// The type between an object's angle brackets, or else `void`.
+    pub fn element(self) -> TypeId {
+        if let DescriptorKind::Object(object) = self { object.element } else { TypeId::VOID }
+    }
+
     /// The rules by which a buffer of this kind is laid out.
     pub fn packing(self, layout: BufferLayout) -> Packing {
         let kind = match self {

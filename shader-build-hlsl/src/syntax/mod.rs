@@ -177,7 +177,11 @@ impl Parser<'_> {
         }
         let token = self.tokens[self.at];
         if token.starts_line && token.kind != TokenKind::Stray || token.is(Symbol::CLOSE_BRACE) {
-            self.diagnostics.error(self.tokens[self.at.saturating_sub(1)].span.after(), "expected `;`");
+            let last = self.tokens[self.at.saturating_sub(1)];
+            let error = self.diagnostics.error(last.span.after(), "expected `;`");
+            if last.is(Symbol::CLOSE_BRACE) {
+                error.help("a struct, an enum and an initializer list each end with `};`");
+            }
         } else {
             self.expected("`;`");
         }

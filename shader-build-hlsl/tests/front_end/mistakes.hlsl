@@ -73,7 +73,7 @@ float4 main(float2 uv : UV) : SV_Target { return uv.xyzw; }
 //// `*` for a matrix product
 float4x4 transform;
 float4 main(float4 p : P) : SV_Target { return transform * p; }
-//// `mul` with sizes that do not fit
+//// `mul` with one argument
 float4 main(float4 p : P) : SV_Target { return mul(p); }
 //// `^` for a power
 float4 main(float x : X) : SV_Target { return x ^ 2; }

@@ -174,9 +174,11 @@ impl Scopes {
     }
 
     /// The first named scope outside structs that declares `name`.
-    pub fn namespace_holding(&self, name: Symbol) -> Option<Symbol> {
-        let holds = |scope: &&Scope| !matches!(scope.kind, ScopeKind::Struct(_)) && scope.names.contains(&name);
-        self.all.iter().filter(|scope| !scope.name.is(Symbol::EMPTY)).find(holds).map(|scope| scope.name)
+    pub fn namespace_holding(&self, name: Symbol) -> Option<ScopeId> {
+        let holds = |scope: &Scope| {
+            !scope.name.is(Symbol::EMPTY) && !matches!(scope.kind, ScopeKind::Struct(_)) && scope.names.contains(&name)
+        };
+        self.all.iter().position(holds).map(|index| ScopeId(index as u32))
     }
 }
 

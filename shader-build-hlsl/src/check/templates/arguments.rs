@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
         let TypeBase::Named(path) = written.base else { return Operand::Type(self.resolve_type(id)) };
         let last = self.last_segment(path);
         let entity = match self.resolve_path(path, "name") {
-            entity @ Entity::BuiltinTemplate(_) => self.apply_arguments(entity, last),
+            entity @ (Entity::BuiltinTemplate(_) | Entity::Template(_)) => self.apply_arguments(entity, last),
             entity => entity,
         };
         if let Entity::Type(_) | Entity::Error = entity {

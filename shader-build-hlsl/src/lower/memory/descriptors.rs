@@ -252,7 +252,10 @@ impl Lowerer<'_> {
         let Some(stated) = descriptor.stated_format(self.program).filter(|_| image.access != Access::Read) else {
             // Vulkan's atomics need a format, and the element type leaves them only one.
             let is_guessed = self.options.guess_image_formats || self.for_wgpu() || descriptor.shared_usage.atomic;
-            return if is_guessed && image.access != Access::Read {
+            // No format has three components, so DXC makes no guess. wgpu must have one.
+            let element = descriptor.kind.element();
+            let is_open = self.program.types.traits(element).leaves == 3 && !self.for_wgpu();
+            return if is_guessed && !is_open && image.access != Access::Read {
                 descriptor.implied_format(self.program)
             } else {
                 Unknown
@@ -348,8 +351,11 @@ impl Lowerer<'_> {
         }
         for id in (0..self.resources.descriptors.len() as u32).map(DescriptorId) {
             let descriptor = &self.resources[id];
-            let element =
-                if let DescriptorKind::Object(object) = descriptor.kind { object.element } else { TypeId::VOID };
+            let element = descriptor.kind.element();
+            // A block of nothing but resources has no binding.
+            if descriptor.members.is_some() && !self.program.types.traits(element).data {
+                continue;
+            }
             let has_offsets =
                 self.program.types.fields(element).iter().any(|field| !field.declaration.attributes.is_empty());
             let may_be_wrong = has_offsets || descriptor.stated_format(self.program).is_some();
