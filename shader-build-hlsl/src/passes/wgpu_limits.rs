@@ -1,6 +1,5 @@
 //! Refuses what naga cannot read, or would read wrongly, with the place in the source.
 
-use shader_build_reflect::Stage;
 use spirv::{BuiltIn, Capability, Decoration, Dim, ExecutionMode, ImageOperands, Op, StorageClass};
 
 use super::usage::is_atomic;
@@ -9,10 +8,6 @@ use crate::ir::{self, ImageType, Module, Need, TypeDef, Value, flag};
 
 pub fn run(module: &Module, index: usize, code: &[Value], diagnostics: &mut Diagnostics) {
     let entry = &module.entry_points[index];
-    if !matches!(entry.stage, Stage::Vertex | Stage::Pixel | Stage::Compute) {
-        diagnostics.error(entry.span, format!("wgpu has no {} shaders", entry.stage.name()));
-        return;
-    }
     let mut refuse = |span, lacking: &str| {
         diagnostics.error(span, format!("wgpu does not support {lacking}"));
     };
@@ -101,6 +96,12 @@ fn lacking_variable(module: &Module, index: usize) -> Option<String> {
     let element = if is_array { types.part(variable.ty, 0) } else { variable.ty };
     let lacking = match types.get(element) {
         _ if variable.decorations.iter().any(|it| !matches!(it, ir::Decoration::Words(..))) => INLINE,
+        Some(TypeDef::Array { length, .. })
+            if variable.built_in == Some(BuiltIn::ClipDistance)
+                && (variable.class == StorageClass::Input || length > Some(8)) =>
+        {
+            "`SV_ClipDistance` as an input, or more than eight of them"
+        }
         _ if variable.has(Decoration::PerVertexKHR) => "`GetAttributeAtVertex`",
         Some(TypeDef::SampledImage(_)) => "a texture that is combined with its sampler",
         Some(TypeDef::Struct(_)) if is_array => "arrays of buffers in SPIR-V",

@@ -63,7 +63,7 @@ pub struct Expr {
 
 #[derive(Clone, Debug)]
 pub enum Kind {
-    /// A small number, converted to the type and repeated to fill it.
+    /// An `int`, converted to the type and repeated to fill it.
     Number(i64),
     /// A number without a type of its own, beside a typed operand.
     Literal(u64),

@@ -6,3 +6,4 @@ mod options;
 mod sharing;
 #[path = "../support/mod.rs"]
 mod support;
+mod wgpu_flavor;

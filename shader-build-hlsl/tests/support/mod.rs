@@ -82,3 +82,28 @@ fn spirv_tool(command: &[&str], module: &[u32]) -> Result<String, String> {
     let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
     if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
 }
+
+/// The module of a file's only entry point, or else its errors or why wgpu cannot run it. It needs a deep stack.
+pub fn module_in(flavor: Flavor, source: &str, options: &Options) -> Result<Vec<u32>, String> {
+    let mut options = options.clone();
+    options.codegen.verify = true;
+    let (path, entry_points) = (Path::new("main.hlsl"), &EntryPoints::Discover);
+    let job = Job { path, options: &options, entry_points, flavors: &[flavor], reflect: false, print_ir: false };
+    let mut output = Compiler::default().compile(&job, &Files(&[("main.hlsl", source)]));
+    output.messages.retain(Message::is_error);
+    let module = output.entry_points.pop().and_then(|entry| entry.vulkan.map(Ok).or(entry.wgpu));
+    module.ok_or_else(|| render(&output.messages))?.map_err(|refusal| refusal.to_string())
+}
+
+/// Reads and writes a module as wgpu does.
+pub fn through_naga(module: &[u32]) -> Result<Vec<u32>, String> {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let translate = || -> Result<_, Box<dyn std::error::Error>> {
+        let options = naga::front::spv::Options { strict_capabilities: true, ..Default::default() };
+        let module = naga::front::spv::Frontend::new(module.iter().copied(), &options).parse()?;
+        let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
+        let options = naga::back::spv::Options { lang_version: (1, 3), ..Default::default() };
+        Ok(naga::back::spv::write_vec(&module, &info, &options, None)?)
+    };
+    translate().map_err(|error| format!("naga: {error:?}"))
+}

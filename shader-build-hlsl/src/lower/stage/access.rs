@@ -44,7 +44,8 @@ impl Lowerer<'_> {
         let is_adjusted = self.inverts_y(index)
             || is_input && leaf.built_in.is_some()
             || leaf.declaration.modifiers.has(Modifiers::PRECISE);
-        let only = if let [variable] = leaf.variables[..] { Some(variable) } else { None };
+        let is_split = self.for_wgpu() && leaf.built_in.is_none() && !stored.is_flat();
+        let only = leaf.variables.first().copied().filter(|_| !is_split);
         match only {
             Some(variable) if !is_adjusted && self.value_type(ty) == stored => {
                 let mut pointer = self.pointer_to(variable, ty);
@@ -115,7 +116,7 @@ impl Lowerer<'_> {
         }
         let mut lanes = Vec::new();
         for &variable in leaf.variables.iter() {
-            let stored = if leaf.variables.len() > 1 { self.builder.variable_mut(variable).ty } else { leaf.stored };
+            let stored = if leaf.vertices.is_none() { self.builder.variable_mut(variable).ty } else { leaf.stored };
             let address = self.stage_address(variable, vertex, None, stored);
             let loaded = self.builder.observe(Op::Load, stored, &[address]);
             let adjusted = if self.inverts_y(index) {
@@ -189,7 +190,7 @@ impl Lowerer<'_> {
         }
         let mut lanes = lanes.into_iter();
         for &variable in leaf.variables.iter() {
-            let stored = if leaf.variables.len() > 1 { self.builder.variable_mut(variable).ty } else { leaf.stored };
+            let stored = if leaf.vertices.is_none() { self.builder.variable_mut(variable).ty } else { leaf.stored };
             let (address, part) =
                 (self.stage_address(variable, vertex, None, stored), self.take_lanes(&mut lanes, stored));
             self.builder.effect(Op::Store, Ty::NONE, &[address, part]);

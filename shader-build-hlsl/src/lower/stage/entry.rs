@@ -39,6 +39,10 @@ impl Lowerer<'_> {
 
     pub(in crate::lower) fn entry_point(&mut self, Entry { function, stage }: Entry) {
         let declaration = &self.program[function].declaration;
+        if self.for_wgpu() && !matches!(stage, Stage::Vertex | Stage::Pixel | Stage::Compute) {
+            self.error_at(declaration.span, format!("wgpu has no {} shaders", stage.name()));
+            return;
+        }
         let (body, first_variable) = (self.builder.open_body(), self.builder.module.variables.len());
         self.builder.module.entry_points.push(EntryPoint {
             name: self.options.entry_point_name.as_deref().unwrap_or(self.names.text(declaration.name)).to_owned(),

@@ -184,7 +184,9 @@ impl Lowerer<'_> {
         let is_per_sample = built_in == Some(BuiltIn::SampleId) || modifiers.has(Modifiers::SAMPLE);
         let is_kept = self.interface.is_preserved
             || self.keeps_outputs() && (leaf.class() == StorageClass::Output || is_per_sample);
-        let has_index = leaf.declaration.attributes.iter().any(|it| matches!(it.kind, AttributeKind::Index(_)));
+        // naga takes an index only where there are two sources.
+        let has_index = leaf.declaration.attributes.iter().any(|it| matches!(it.kind, AttributeKind::Index(_)))
+            && (!self.for_wgpu() || self.interface.leaves.iter().any(|it| it.public.blend_index == 1));
         let declared = self.builder.variable_mut(variable);
         declared.kept |= is_kept;
         for (decoration, applies) in [

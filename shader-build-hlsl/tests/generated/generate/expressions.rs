@@ -12,7 +12,11 @@ impl Generator {
 
     fn number(&mut self, ty: Type) -> Expr {
         // Folds care most about 0, 1 and -1.
-        let number = if self.one_in(3) { self.random.i64(-1..2) } else { self.random.i64(-40..41) };
+        let number = match self.random.u8(..6) {
+            0 | 1 => self.random.i64(-1..2),
+            2 if !self.program.scalars(ty).contains(&Scalar::Float) => self.random.i32(..).into(),
+            _ => self.random.i64(-40..41),
+        };
         leaf(ty, Kind::Number(number))
     }
 
@@ -107,6 +111,7 @@ impl Generator {
         let visible: Vec<_> = self.visible.iter().map(|it| it.0).collect();
         match self.random.u8(..8) {
             0 => self.number(ty),
+            3..7 if self.favours_constants => self.number(ty),
             1..6 if let Some((place, _)) = self.find_place(ty, &visible) => place,
             _ => {
                 let input = leaf(Type::UINT, Kind::Input(self.random.usize(..INPUTS)));

@@ -14,6 +14,7 @@ pub fn program(seed: u64) -> Program {
     let mut generator = Generator {
         random: fastrand::Rng::with_seed(seed),
         goes_beyond_dxc: seed.is_multiple_of(4),
+        favours_constants: seed.is_multiple_of(3),
         ..Generator::default()
     };
     for _ in 0..generator.random.usize(1..5) {
@@ -37,6 +38,8 @@ struct Generator {
     random: fastrand::Rng,
     /// Whether to use what DXC refuses or gets wrong: matrices of other than floats, and parts of swizzles.
     goes_beyond_dxc: bool,
+    /// Whether to give the compiler much to fold.
+    favours_constants: bool,
     program: Program,
     /// The variables in scope, and whether each may be written.
     visible: Vec<(usize, bool)>,
@@ -114,6 +117,12 @@ impl Generator {
         let result = if is_main { Type::UINT } else { self.any_type() };
         self.result = Some(result);
         let mut body: Vec<_> = (0..3).map(|_| self.declaration()).collect();
+        // So that calls find arguments for their outputs.
+        let outputs = self.program.functions.iter().flat_map(|it| &it.parameters).filter(|it| it.1 != Passing::In);
+        for ty in outputs.map(|it| self.program.variables[it.0]).collect::<Vec<_>>() {
+            let value = self.value(ty, 1);
+            body.push(Stmt::Declare(self.variable(ty, true), value));
+        }
         while self.facts.size < if is_main { FUNCTION_SIZE * 2 } else { FUNCTION_SIZE / 3 } {
             body.push(self.statement(0));
         }
@@ -142,7 +151,7 @@ impl Generator {
             0 | 1 if self.may_break => Stmt::Break,
             2 | 3 if self.open_loops > 0 => Stmt::Continue,
             // Leaving the entry point would hide most of what it computes.
-            _ if self.program.variables.len() % 4 > 0 && self.result == Some(Type::UINT) => self.assignment(),
+            2.. if self.result == Some(Type::UINT) => self.assignment(),
             _ => Stmt::Return(self.value(self.result.unwrap(), 1)),
         }
     }
@@ -188,7 +197,7 @@ impl Generator {
                 Stmt::Observe(self.part_of(self.name(variable), 1))
             }
             13 => self.declaration(),
-            14 | 15 => {
+            14..17 => {
                 let value = self.call_with_effects(None).unwrap_or_else(|| self.effect(Type::INT));
                 Stmt::Declare(self.variable(value.ty, true), value)
             }
