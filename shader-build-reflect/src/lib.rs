@@ -14,7 +14,7 @@ pub mod slang;
 pub mod sort;
 mod validate;
 
-pub use binary::{import_spirv, usage_by_binding};
+pub use binary::import_spirv;
 pub use error::Error;
 pub use fingerprint::{Fingerprints, fingerprint};
 pub use json::FORMAT_VERSION;

@@ -74,7 +74,7 @@ impl Context {
             .mip_levels(levels)
             .array_layers(layers)
             .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(attachment | Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+            .usage(attachment | Usage::SAMPLED | Usage::INPUT_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
         let all = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(levels).layer_count(layers);
         // SAFETY: each object is made from live ones, and is destroyed before them.
         unsafe {

@@ -9,4 +9,3 @@ mod requirements;
 mod usage;
 
 pub use import::import_spirv;
-pub use usage::usage_by_binding;

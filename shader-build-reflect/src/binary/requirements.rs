@@ -10,11 +10,6 @@ use crate::error::Result;
 use crate::sort;
 
 impl Requirements {
-    /// The requirements of a module. `bounds_checked` is left false: only its compiler knows.
-    pub fn of(words: &[u32]) -> Result<Requirements> {
-        requirements(&Module::parse(words)?)
-    }
-
     /// Adds the requirements of `other`, such as another permutation.
     pub fn merge(&mut self, other: &Requirements) {
         for (own, more) in [(&mut self.capabilities, &other.capabilities), (&mut self.extensions, &other.extensions)] {

@@ -9,20 +9,6 @@ use crate::Usage;
 use crate::error::{Result, fail};
 use crate::sort;
 
-/// The set, binding and use of every resource that the entry points of a module reach.
-pub fn usage_by_binding(words: &[u32]) -> Result<Vec<(u32, u32, Usage)>> {
-    let module = Module::parse(words)?;
-    let mut bindings = BTreeMap::<(u32, u32), Usage>::new();
-    for entry in module.all(Op::EntryPoint) {
-        for (variable, usage) in used_variables(&module, entry.word(1)?)? {
-            if let Some(binding) = module.binding(variable) {
-                bindings.entry(binding).or_default().merge(&usage);
-            }
-        }
-    }
-    Ok(bindings.into_iter().map(|((set, binding), usage)| (set, binding, usage)).collect())
-}
-
 /// The use of each global variable that `function` reaches.
 pub(super) fn used_variables(module: &Module<'_>, function: u32) -> Result<BTreeMap<u32, Usage>> {
     let origins = module.variables.iter().map(|variable| (variable.id, vec![variable.id])).collect();

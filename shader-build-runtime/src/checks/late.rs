@@ -50,8 +50,12 @@ pub const fn agree(front: &EntryInfo, back: &EntryInfo) {
 
 const fn disjoint(front: &SetInfo, pixel: &SetInfo) {
     each!(first in front.bindings => {
+        // Skipping early keeps large spaces within the steps that a constant may take.
+        if !used_in_front(first) {
+            continue;
+        }
         each!(second in pixel.bindings => {
-            if used_in_front(first) && second.usage.has(Usage::by(Stage::Pixel)) && first.overlaps(second) {
+            if second.usage.has(Usage::by(Stage::Pixel)) && first.overlaps(second) {
                 overlap(first, second);
             }
         });

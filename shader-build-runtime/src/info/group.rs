@@ -30,13 +30,16 @@ pub(crate) const fn used_in_front(binding: &BindingInfo) -> bool {
     binding.usage.has(Usage(Usage::USED.0 & !Usage::by(Stage::Pixel).0))
 }
 
+/// The place of a binding number in a set, whose bindings are sorted.
 const fn position_of(set: &SetInfo, binding: u32) -> Option<usize> {
-    let mut index = 0;
-    while index < set.bindings.len() {
-        if set.bindings[index].binding == binding {
-            return Some(index);
+    let (mut low, mut high) = (0, set.bindings.len());
+    while low < high {
+        let middle = usize::midpoint(low, high);
+        match set.bindings[middle].binding {
+            found if found == binding => return Some(middle),
+            found if found < binding => low = middle + 1,
+            _ => high = middle,
         }
-        index += 1;
     }
     None
 }

@@ -27,6 +27,7 @@ pub struct Requirements {
     capacities: Capacities,
     /// Each feature with the first shader that needs it.
     features: Vec<(Features, String)>,
+    /// Each limit with the shader that needs the most of it.
     limits: Vec<(Limit, u32, String)>,
 }
 
@@ -108,8 +109,10 @@ impl Requirements {
     }
 
     fn at_least(&mut self, limit: Limit, needed: u32, shader: &str) {
-        if needed > 0 && !self.limits.iter().any(|(known, most, _)| known.0 == limit.0 && *most >= needed) {
-            self.limits.insert(0, (limit, needed, shader.to_owned()));
+        match self.limits.iter_mut().find(|(known, ..)| known.0 == limit.0) {
+            Some((_, most, _)) if *most >= needed => {}
+            Some(known) => *known = (limit, needed, shader.to_owned()),
+            None => self.limits.push((limit, needed, shader.to_owned())),
         }
     }
 

@@ -3,7 +3,9 @@
 
 use ash::vk::{self, BufferUsageFlags as Usage};
 use example_app::vulkan::Context;
-use shader_build_runtime::ash::{AccelerationStructure, StorageTexelBuffer, StorageTexture, TexelBuffer};
+use shader_build_runtime::ash::{
+    AccelerationStructure, PipelineLayout, StorageTexelBuffer, StorageTexture, TexelBuffer, Texture, viewport,
+};
 use shader_build_runtime::{AnyResource, Capacities, Data, DeviceAddress, include_shader, include_shaders};
 
 use super::{Device, Requirements};
@@ -132,6 +134,72 @@ fn descriptor_heaps() {
     };
     device.run(heap::MAIN, &device.bind(space).unwrap(), 1).unwrap();
     assert_eq!(device.read(&found), [6.0]);
+}
+
+#[test]
+fn a_layout_of_the_applications_own_and_an_indirect_dispatch() {
+    let device = Device::new(Requirements::new().with(&resources::CHOSEN));
+    let (gpu, found) = (device.context.gpu(), device.storage(&[0.0_f32; 3]));
+    let output = device.bind(resources::Space0 { found: &found }).unwrap();
+    let many = device.bind(resources::Space4 { many: &[1, 2, 3].map(|grey| device.texture([grey, 0])) }).unwrap();
+    let mut sets = [gpu.layout::<resources::Layout0>().unwrap(); 5];
+    sets[4] = gpu.layout::<resources::Layout4>().unwrap();
+    unsafe {
+        let raw = gpu
+            .device()
+            .create_pipeline_layout(&vk::PipelineLayoutCreateInfo::default().set_layouts(&sets), None)
+            .unwrap();
+        device.context.defer(move |device| device.destroy_pipeline_layout(raw, None));
+        let layout = PipelineLayout::from_raw(raw, vk::ShaderStageFlags::empty());
+        let (pipeline, groups) =
+            (gpu.compute_pipeline(resources::CHOSEN).layout(&layout).build().unwrap(), device.storage(&[[2, 1, 1]]));
+        device.context.submit(|commands| pipeline.set(commands, (&many, &output)).dispatch_indirect(&groups)).unwrap();
+    }
+    assert_eq!(device.read(&found), [1.0, 2.0, 0.0]);
+}
+
+#[test]
+fn a_subpass_input_in_a_render_pass() {
+    include_shader!("targets.hlsl");
+    const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
+    let device = Device::new(Requirements::new().with(&targets::VS_MAIN).with(&subpass::PS_MAIN));
+    let (context, raw) = (&device.context, device.context.gpu().device());
+    let (earlier, target) = (
+        context.image_of([1, 1], vk::Format::R32_SFLOAT, 1, &41_f32.to_le_bytes()).unwrap(),
+        context.image([1, 1], TARGET, 1).unwrap(),
+    );
+    let group = device.bind(subpass::Space0 { earlier: &Texture::from_raw(earlier.view, GENERAL) }).unwrap();
+    let corners =
+        device.storage(&[[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]].map(|position| targets::Corner { position }));
+
+    let attachment = vk::AttachmentDescription::default().samples(vk::SampleCountFlags::TYPE_1);
+    let attachments =
+        [vk::Format::R32_SFLOAT, TARGET].map(|it| attachment.format(it).initial_layout(GENERAL).final_layout(GENERAL));
+    let [input, color] = [0, 1].map(|attachment| [vk::AttachmentReference { attachment, layout: GENERAL }]);
+    let subpasses = [vk::SubpassDescription::default().input_attachments(&input).color_attachments(&color)];
+    let (views, extent) = ([earlier.view, target.view], vk::Extent2D { width: 1, height: 1 });
+    unsafe {
+        let info = vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
+        let pass = raw.create_render_pass(&info, None).unwrap();
+        let info =
+            vk::FramebufferCreateInfo::default().render_pass(pass).attachments(&views).width(1).height(1).layers(1);
+        let framebuffer = raw.create_framebuffer(&info, None).unwrap();
+        let stages = context.gpu().render_pipeline(targets::VS_MAIN).pixel(subpass::PS_MAIN, [TARGET]);
+        let pipeline = stages.render_pass(pass, 0).build().unwrap();
+        let begin =
+            vk::RenderPassBeginInfo::default().render_pass(pass).framebuffer(framebuffer).render_area(extent.into());
+        let record = |commands| {
+            raw.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
+            raw.cmd_set_viewport(commands, 0, &[viewport(extent)]);
+            raw.cmd_set_scissor(commands, 0, &[extent.into()]);
+            pipeline.set(commands, &group).draw(&corners);
+            raw.cmd_end_render_pass(commands);
+        };
+        context.submit(record).unwrap();
+        raw.destroy_framebuffer(framebuffer, None);
+        raw.destroy_render_pass(pass, None);
+    }
+    assert_eq!(f32::slice_from_bytes(&context.download(&target, 16).unwrap())[0], 42.0);
 }
 
 #[test]
