@@ -233,8 +233,8 @@ pub fn is_searched(path: &Path) -> bool {
 }
 
 fn read_json(path: &Path) -> Result<Value, String> {
-    let bytes = fs::read(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    serde_json::from_slice(&bytes).map_err(|_| damaged(path))
+    let text = fs::read_to_string(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    text.parse().map_err(|_| damaged(path))
 }
 
 fn damaged(path: &Path) -> String {

@@ -41,7 +41,7 @@ impl Package {
 
     /// The package as its build script last saw it, from that script's `OUT_DIR`.
     pub fn from_out_dir(out_dir: &Path) -> Option<Package> {
-        let json: Value = serde_json::from_slice(&std::fs::read(out_dir.join(DESCRIPTION_FILE)).ok()?).ok()?;
+        let json: Value = std::fs::read_to_string(out_dir.join(DESCRIPTION_FILE)).ok()?.parse().ok()?;
         let strings = |key: &str| json[key].as_array().into_iter().flatten().filter_map(Value::as_str);
         Some(Package {
             root: json["root"].as_str()?.into(),

@@ -28,7 +28,10 @@ impl Reflection {
 
     /// Reads what [`to_json`](Self::to_json) wrote, and [validates](Self::validate) it.
     pub fn from_json(text: &str) -> Result<Reflection> {
-        let root: Value = serde_json::from_str(text).map_err(|error| Error(format!("invalid JSON: {error}")))?;
+        // Slang's keys are half the text, and the macros parse it without optimization on every build.
+        let ours = text.split_once(",\"formatVersion\":").map(|(_, rest)| format!("{{\"formatVersion\":{rest}"));
+        let root: Value =
+            ours.as_deref().unwrap_or(text).parse().map_err(|error| Error(format!("invalid JSON: {error}")))?;
         match root["formatVersion"].as_u64() {
             Some(version) if version == u64::from(FORMAT_VERSION) => {}
             Some(version) => fail!("the reflection has format {version}, and this release reads {FORMAT_VERSION}"),
