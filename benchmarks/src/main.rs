@@ -41,8 +41,8 @@ enum Benchmark {
     Tools,
     /// The build script on 1,000 shaders
     Script,
-    /// Whole builds of up to 1,000 shaders and 10,000 permutations
-    Growth,
+    /// Whole builds of 1,000 and 10,000 permutations
+    Permutations,
     /// The Rust compiler on the macros and their output, for inputs of two sizes
     Macros,
     /// Hot reload of one shader and of a hundred
@@ -65,7 +65,7 @@ fn main() -> Result<()> {
             Benchmark::Scaling => scaling::compiler()?,
             Benchmark::Tools => scaling::tools()?,
             Benchmark::Script => workflow::script()?,
-            Benchmark::Growth => workflow::growth()?,
+            Benchmark::Permutations => workflow::permutations()?,
             Benchmark::Macros => macros::run()?,
             Benchmark::Reload => workflow::reload()?,
             Benchmark::Cold => projects::cold_builds()?,

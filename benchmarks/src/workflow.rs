@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use crate::Result;
 use crate::generated::{Project, hlsl, ours};
 use crate::measure::{self, Cost, best_of, pinned};
+use crate::scaling::each;
 
 const SHADERS: usize = 1000;
 
@@ -35,26 +36,20 @@ pub fn script() -> Result<()> {
 }
 
 /// The build script, the macro and rustc together. Ten times the input should cost about ten times as much.
-pub fn growth() -> Result<()> {
-    measure::table("`cargo build` of a package that includes all its shaders", &["Shaders", "CPU s", "Peak MB"]);
-    let row = |name: String, shaders: Vec<String>| -> Result<()> {
-        let project = Project::ours("growth", &ours("shader-build-runtime", &[]), &[])?;
-        project.cargo("build")?;
-        shaders.iter().zip(0..).try_for_each(|(text, at)| project.write(&format!("shaders/s{at}.hlsl"), text))?;
-        project.write("src/main.rs", "shader_build_runtime::include_shaders!();\nfn main() {}")?;
-        let cost = project.cargo("build")?;
-        println!("| {name} | {:.1} | {:.0} |", cost.cpu, cost.peak_megabytes);
-        Ok(())
-    };
-    for count in [SHADERS / 10, SHADERS] {
-        row(format!("{count} files"), (0..count).map(hlsl).collect())?;
-    }
+pub fn permutations() -> Result<()> {
+    measure::table("`cargo build` of one shader's permutations", &["Distinct permutations", "CPU s", "Peak MB"]);
     for axes in [3, 4] {
-        let pragmas: String =
-            (0..axes).map(|at| format!("#pragma shader_build permute D{at} 0 1 2 3 4 5 6 7 8 9\n")).collect();
+        let project = Project::ours("permutations", &ours("shader-build-runtime", &[]), &[])?;
+        project.cargo("build")?;
+        let pragmas = each(axes, |at| format!("#pragma shader_build permute D{at} 0 1 2 3 4 5 6 7 8 9"));
         let digits: Vec<String> = (0..axes).map(|at| format!("D{at} * 1e{at}")).collect();
-        let shader = pragmas + &hlsl(0).replace("(0.5)", &format!("({})", digits.join(" + ")));
-        row(format!("{} distinct permutations", 10usize.pow(axes)), vec![shader])?;
+        project
+            .write("shaders/a.hlsl", &(pragmas + &hlsl(0).replace("(0.5)", &format!("({})", digits.join(" + ")))))?;
+        let program = "shader_build_runtime::include_shader!(\"a.hlsl\");
+            fn main() { _ = std::hint::black_box(a::PS_MAIN).module::<shader_build_runtime::flavor::Vulkan>(); }";
+        project.write("src/main.rs", program)?;
+        let cost = project.cargo("build")?;
+        println!("| {} | {:.1} | {:.0} |", 10_usize.pow(axes as u32), cost.cpu, cost.peak_megabytes);
     }
     Ok(())
 }
