@@ -11,11 +11,11 @@ const MAX_DEPTH: u32 = 4096;
 const MAX_SCALARS: u32 = 1 << 20;
 
 /// The scalars of the constants that were evaluated, by initializer.
-pub(super) type KnownValues = HashMap<ExprId, Option<Arc<[u64]>>>;
+pub type KnownValues = HashMap<ExprId, Option<Arc<[u64]>>>;
 
 /// The scalars of a constant that names no local, in the order of an initializer list.
-pub fn constant_scalars(program: &Program, value: ExprId) -> Option<Vec<(Scalar, u64)>> {
-    let mut evaluator = Evaluator { program, locals: &[], known: &mut KnownValues::default(), depth: 0 };
+pub fn constant_scalars(program: &Program, value: ExprId, known: &mut KnownValues) -> Option<Vec<(Scalar, u64)>> {
+    let mut evaluator = Evaluator { program, locals: &[], known, depth: 0 };
     let constants = evaluator.evaluate(value)?;
     constants
         .iter()

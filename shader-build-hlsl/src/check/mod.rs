@@ -13,7 +13,7 @@ mod report;
 mod statements;
 mod templates;
 
-pub use evaluate::constant_scalars;
+pub use evaluate::{KnownValues, constant_scalars};
 
 use shader_build_reflect::Stage;
 
@@ -25,7 +25,7 @@ use crate::syntax::ast::Ast;
 use crate::types::layout::Layouts;
 use crate::types::{Field, StructId, Type, TypeId};
 use declarations::{FunctionInfo, PatchFunction, Record};
-use evaluate::KnownValues;
+
 use expressions::Overloads;
 use names::{ScopeId, Scopes};
 use templates::Templates;

@@ -88,10 +88,13 @@ impl Message {
     }
 }
 
+/// A longer line is not quoted: no person wrote it, and laying it out takes seconds.
+const MAX_QUOTED_LINE: usize = 4096;
+
 fn with_place<'a>(group: Group<'a>, location: Option<&'a Location>) -> Group<'a> {
     let Some(location) = location else { return group };
     let (line, path) = (location.source_line.as_str(), location.file.as_str());
-    if line.is_empty() {
+    if line.is_empty() || line.len() > MAX_QUOTED_LINE {
         return group.element(Origin::path(path).line(location.line as usize).char_column(location.column as usize));
     }
     let byte_at = |characters: u32| line.char_indices().nth(characters as usize).map_or(line.len(), |(at, _)| at);

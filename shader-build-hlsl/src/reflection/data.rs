@@ -78,10 +78,11 @@ impl Reflector<'_> {
     }
 
     /// The bits of each scalar of a constant expression.
-    fn constant(&self, expr: ExprId) -> Option<Vec<u64>> {
+    fn constant(&mut self, expr: ExprId) -> Option<Vec<u64>> {
         let traits = self.program.types.traits(self.program[expr].ty);
         let wanted = !traits.opaque && (1..=MAX_CONSTANT_SCALARS).contains(&traits.leaves);
-        let scalars = crate::check::constant_scalars(self.program, Some(expr).filter(|_| wanted)?)?;
+        let scalars =
+            crate::check::constant_scalars(self.program, Some(expr).filter(|_| wanted)?, &mut self.known_values)?;
         Some(scalars.into_iter().map(|(scalar, value)| fold::to_bits(scalar.stored(), value)).collect())
     }
 

@@ -49,6 +49,7 @@ struct Reflector<'a> {
     /// Those of the constant form and of the structured form.
     packings: [Packing; 2],
     layouts: Layouts,
+    known_values: crate::check::KnownValues,
     model: Reflection,
     automatic: Vec<bool>,
     struct_indices: HashMap<TypeId, usize>,
@@ -82,6 +83,7 @@ pub fn reflect(
         text: SourceText::new(&unit.map),
         packings: [packing(ObjectKind::ConstantBuffer), packing(ObjectKind::Append)],
         layouts: Layouts::default(),
+        known_values: Default::default(),
         model: Reflection { source, ..Reflection::default() },
         automatic: Vec::new(),
         struct_indices: HashMap::default(),

@@ -6,7 +6,7 @@ use crate::hir::{AttributeKind, Declaration, Global, GlobalId, Program, Storage}
 use crate::options::{BindingOptions, Mapping};
 use crate::types::{Object, ObjectKind, Type, TypeId};
 
-/// The most descriptors that split arrays may make.
+/// The most descriptors that structs and split arrays may make.
 const DESCRIPTOR_LIMIT: usize = 1 << 16;
 
 impl Resources {
@@ -64,6 +64,7 @@ impl Walk<'_> {
             Type::Object(object) if object.kind.is_resource() => {
                 Some(self.descriptor(global, declaration, DescriptorKind::Object(object), count))
             }
+            Type::Struct(_) if self.resources.nodes.len() > DESCRIPTOR_LIMIT => self.refuse(global),
             Type::Struct(_) => {
                 let fields = types.fields(ty).iter().zip(0..).map(|(field, index)| {
                     self.path.push(Step::Field(index));
@@ -78,9 +79,7 @@ impl Walk<'_> {
                 let mut elements = Vec::new();
                 for index in 0..length {
                     if self.resources.nodes.len() > DESCRIPTOR_LIMIT {
-                        let text = format!("this array needs more than the limit of {DESCRIPTOR_LIMIT} bindings");
-                        self.diagnostics.error(declaration.span, text);
-                        return None;
+                        return self.refuse(global);
                     }
                     self.path.push(Step::Element(index));
                     let node = self.value(global, declaration, element, count);
@@ -103,6 +102,12 @@ impl Walk<'_> {
             }
             _ => None,
         }
+    }
+
+    fn refuse(&mut self, global: GlobalId) -> Option<NodeId> {
+        let text = format!("with this, the resources pass the limit of {DESCRIPTOR_LIMIT} bindings");
+        self.diagnostics.error(self.program[global].declaration.span, text);
+        None
     }
 
     fn descriptor(

@@ -89,6 +89,14 @@ impl File {
         let line = starts.partition_point(|&start| start <= offset);
         (line as u32, starts[line - 1] as usize)
     }
+
+    /// Where the text of the line that holds `offset` ends.
+    pub fn line_end(&self, offset: u32) -> usize {
+        let (line, start) = self.line_at(offset);
+        let next = self.line_starts.get().and_then(|starts| starts.get(line as usize));
+        start
+            + self.text[start..next.map_or(self.text.len(), |&next| next as usize)].trim_end_matches(['\n', '\r']).len()
+    }
 }
 
 /// The `X` of a file that is all inside one `#ifndef X`.

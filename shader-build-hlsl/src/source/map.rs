@@ -118,7 +118,7 @@ impl SourceMap {
     pub(crate) fn spelling(&self, span: Span) -> Option<Location> {
         let file = &self.files[self.origin(span)?.file as usize];
         let (line_start, start) = (file.line_at(span.start).1, span.start as usize);
-        let line_end = file.text[start..].find(['\n', '\r']).map_or(file.text.len(), |length| start + length);
+        let line_end = file.line_end(span.start).max(start);
         Some(Location {
             file: self.file_name(span),
             line: self.line(span),

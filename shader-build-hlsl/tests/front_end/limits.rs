@@ -1,10 +1,11 @@
 //! Past a limit the answer is a located error; below it, large inputs compile.
 
+use crate::support::compile;
 use crate::{check, render, with_deep_stack};
 
 #[track_caller]
 fn refuses(source: &str, words: &str) {
-    let messages = with_deep_stack(|| check(source));
+    let messages = compile(&[("shader.hlsl", source)], &Default::default()).messages;
     let found = messages.iter().find(|message| message.is_error() && message.text.contains(words));
     assert!(found.is_some_and(|message| message.location.is_some()), "{:?}", messages.first().map(|it| &it.text));
 }
@@ -69,6 +70,36 @@ fn templates() {
     refuses("template <int N> int f() { return f<N + 1>(); } static int x = f<0>();", "limit");
     refuses("template <uint N> int f() { return f<N * 2>() + f<N * 2 + 1>(); } static int x = f<1>();", "limit");
     refuses("template <typename T> struct A { static const int v = A<A<T> >::v; }; static int x = A<int>::v;", "limit");
+}
+
+#[test]
+fn namespaces() {
+    refuses(&numbered(200, |n| format!("namespace n{n} {{}} using namespace n{n};\n")), "limit of 128");
+}
+
+#[test]
+fn code_after_inlining_and_unrolling() {
+    let shader = |functions: &str, body: &str| {
+        format!("RWBuffer<uint> o; void f0() {{ o[0]++; }}\n{functions}[numthreads(1, 1, 1)] void main() {{ {body} }}")
+    };
+    refuses(&shader(&numbered(40, |n| format!("void f{n}() {{ f{0}(); f{0}(); }}\n", n - 1)), "f40();"), "operations");
+    refuses(&shader(&numbered(6000, |n| format!("void f{n}() {{ f{}(); }}\n", n - 1)), "f6000();"), "limit of 10000");
+    refuses(
+        &shader("", &format!("switch (o[0]) {{ {} f0(); }}", numbered(17_000, |n| format!("case {n}:\n")))),
+        "labels",
+    );
+}
+
+#[test]
+fn resources() {
+    let structs = numbered(24, |n| format!("struct S{n} {{ S{} a, b; }};\n", n - 1));
+    refuses(&format!("struct S0 {{ Texture2D t; }};\n{structs}S24 all;"), "limit of 65536");
+}
+
+#[test]
+fn a_very_long_line_is_not_quoted() {
+    let text = render(&check(&format!("static int x = missing; /* {} */", "-".repeat(10_000))));
+    assert!(text.contains("shader.hlsl:1:16") && text.len() < 200, "{text}");
 }
 
 #[test]

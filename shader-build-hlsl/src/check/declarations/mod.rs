@@ -18,6 +18,9 @@ use crate::source::{Span, Symbol};
 use crate::syntax::ast::{self, Item, ItemKind, Path};
 use crate::types::TypeId;
 
+/// Every lookup in a scope searches all the namespaces that it uses.
+const MAX_USED_NAMESPACES: usize = 128;
+
 /// A declaration with nothing but a name and a type.
 pub(super) fn plain_declaration(name: Symbol, span: Span, ty: TypeId) -> Declaration {
     Declaration { name, span, ty, modifiers: Modifiers::NONE, semantic: None, attributes: Vec::new() }
@@ -79,7 +82,16 @@ impl<'a> Checker<'a> {
         if self.context.function.is_some() {
             self.context.scope = self.scopes.add(Some(self.context.scope), Symbol::EMPTY, ScopeKind::Other);
         }
-        self.scopes[self.context.scope].imports.push(used);
+        let imports = &mut self.scopes[self.context.scope].imports;
+        if !imports.contains(&used) && used != self.context.scope {
+            match imports.len() {
+                ..MAX_USED_NAMESPACES => imports.push(used),
+                _ => self.error(
+                    self.last_segment(path).span,
+                    format!("this scope uses more than the limit of {MAX_USED_NAMESPACES} namespaces"),
+                ),
+            }
+        }
     }
 
     fn using(&mut self, path: Path) {

@@ -94,7 +94,8 @@ impl<'a> Checker<'a> {
                 _ => found.or(here),
             };
             for &import in &self.scopes[current].imports {
-                if !queue.contains(&import) {
+                // One scope's imports all differ.
+                if next == 0 || !queue.contains(&import) {
                     queue.push(import);
                 }
             }

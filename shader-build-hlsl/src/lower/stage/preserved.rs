@@ -56,7 +56,7 @@ fn call_is_legalized(program: &Program, call: ExprId) -> bool {
         ExprKind::Intrinsic(row, arguments) if row.name.starts_with("Sample") => {
             arguments.of(&program.arguments).iter().map(|argument| argument.expr()).any(|value| {
                 matches!(program[value].ty.as_numeric(), Some((Scalar::I32, _)))
-                    && constant_scalars(program, value).is_none()
+                    && constant_scalars(program, value, &mut Default::default()).is_none()
             })
         }
         ExprKind::Intrinsic(row, _) => LEGALIZED_INTRINSICS.contains(&row.name),
