@@ -197,7 +197,8 @@ impl Generator {
     /// What becomes a `ty` without a cast. An operand must be of a type that the usual conversions widen.
     pub(super) fn implicit(&mut self, ty: Type, is_operand: bool, depth: usize) -> Expr {
         let (Type::Numeric(scalar, rows, columns), other) = (ty, self.scalar()) else { return self.value(ty, depth) };
-        if is_operand && (other > scalar || self.one_in(3)) {
+        let misleads_dxc = (other, scalar) == (Scalar::Uint, Scalar::Long) && !self.goes_beyond_dxc;
+        if is_operand && (other > scalar || misleads_dxc || self.one_in(3)) {
             return leaf(ty, Kind::Literal(self.random.u64(..20)));
         }
         let from =

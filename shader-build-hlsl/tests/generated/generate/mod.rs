@@ -36,7 +36,7 @@ pub fn program(seed: u64) -> Program {
 #[derive(Default)]
 struct Generator {
     random: fastrand::Rng,
-    /// Whether to use what DXC refuses or gets wrong: matrices of other than floats, and parts of swizzles.
+    /// Whether to use what DXC refuses or gets wrong: integer matrices, parts of swizzles, and `int64_t` with `uint`.
     goes_beyond_dxc: bool,
     /// Whether to give the compiler much to fold.
     favours_constants: bool,
