@@ -17,6 +17,14 @@ fn transform(@builtin(global_invocation_id) id: vec3<u32>) {
     let old = points[id.x].position;
     points[id.x].position = (scale.turn * old.xy + vec3(0, 0, old.z)) * scale.factor + scale.shift;
     points[id.x].weight += 1u;
+}
+
+struct Place { position: vec3<f32> }
+var<immediate> place: Place;
+
+@compute @workgroup_size(1)
+fn put_first() {
+    points[0].position = place.position;
 }";
 
 fn main() {
@@ -24,7 +32,9 @@ fn main() {
     fs::create_dir_all(&generated).unwrap();
 
     let module = naga::front::wgsl::parse_str(FOREIGN).unwrap();
-    let info = naga::valid::Validator::new(Default::default(), Default::default()).validate(&module).unwrap();
+    let info = naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::IMMEDIATES)
+        .validate(&module)
+        .unwrap();
     let options = naga::back::spv::Options {
         lang_version: (1, 3),
         flags: naga::back::spv::WriterFlags::DEBUG,

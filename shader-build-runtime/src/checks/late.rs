@@ -36,8 +36,8 @@ pub const fn agree(front: &EntryInfo, back: &EntryInfo) {
     if let (Some(first), Some(second)) = (front.push_constants, back.push_constants)
         && first.fingerprint != second.fingerprint
     {
-        let advice = "` use different push constants; declare one struct for both";
-        fail(&["`", front.name, "` in ", front.path, " and `", back.name, advice]);
+        let advice = " use different push constants; declare one struct for both, in a header";
+        fail(&["`", front.name, "` in ", front.path, " and `", back.name, "` in ", back.path, advice]);
     }
     each!(first in front.sets => {
         each!(second in back.sets => {
@@ -56,19 +56,44 @@ const fn disjoint(front: &SetInfo, pixel: &SetInfo) {
         }
         each!(second in pixel.bindings => {
             if second.usage.has(Usage::by(Stage::Pixel)) && first.overlaps(second) {
-                overlap(first, second);
+                let advice = "; give one another register, or if they are one resource, declare it once in a header";
+                fail_with_lines(first, second, "` overlap, and one pipeline uses both", advice);
             }
         });
     });
 }
 
 #[rustfmt::skip]
-const fn overlap(first: &BindingInfo, second: &BindingInfo) {
+const fn fail_with_lines(first: &BindingInfo, second: &BindingInfo, problem: &str, advice: &str) {
     fail(&[
-        "`", first.name, "` and `", second.name, "` overlap, and one pipeline uses both; give one another register",
+        "`", first.name, "` and `", second.name, problem, advice,
         "\n", first.position, ": ", first.line,
         "\n", second.position, ": ", second.line,
     ]);
+}
+
+/// Fails if two stages' parts of one space bring an array and a constant buffer together, which wgpu forbids.
+#[cfg(feature = "wgpu")]
+pub const fn fit_wgpu_groups(front: &EntryInfo, pixel: &EntryInfo) {
+    const fn used(set: &SetInfo, array: bool) -> Option<&BindingInfo> {
+        each!(binding in set.bindings => {
+            if binding.usage.has(Usage::USED) && if array { binding.is_array() } else { binding.excludes_arrays() } {
+                return Some(binding);
+            }
+        });
+        None
+    }
+    each!(first in front.sets => {
+        each!(second in pixel.sets => {
+            if first.set == second.set
+                && let ((Some(array), Some(buffer)), _) | (_, (Some(array), Some(buffer))) =
+                    ((used(first, true), used(second, false)), (used(second, true), used(first, false)))
+            {
+                let problem = "` are in one space, and wgpu keeps arrays from constant buffers and dynamic offsets";
+                fail_with_lines(array, buffer, problem, "; move one to another space");
+            }
+        });
+    });
 }
 
 /// Fails if a given group has another wgpu layout than the pipeline, as happens between packages.

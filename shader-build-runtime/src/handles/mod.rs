@@ -101,7 +101,7 @@ impl crate::info::GroupBinding {
             None => fields[self.field],
             Some(twin) => self.either(fields[self.field], fields[twin])?,
         };
-        let count = if matches!(self.info.count, crate::info::Count::One) { 1 } else { value.count() };
+        let count = if self.info.is_array() { value.count() } else { 1 };
         if count > capacity as usize { Err(self.overfull(count, capacity)) } else { Ok((value, count)) }
     }
 

@@ -51,6 +51,16 @@ impl BindingInfo {
         matches!(self.kind, Kind::Uniform { dynamic: true, .. } | Kind::Storage { dynamic: true, .. })
     }
 
+    /// Whether it holds several resources.
+    pub const fn is_array(&self) -> bool {
+        !matches!(self.count, Count::One)
+    }
+
+    /// Whether wgpu refuses it in a group that has an array.
+    pub const fn excludes_arrays(&self) -> bool {
+        matches!(self.kind, Kind::Uniform { .. }) || self.is_dynamic()
+    }
+
     /// Whether both claim one binding number or one register, and are not the same declaration.
     pub const fn overlaps(&self, other: &BindingInfo) -> bool {
         if self.binding == other.binding {

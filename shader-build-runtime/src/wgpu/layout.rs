@@ -8,7 +8,7 @@ use wgpu::{BindGroupLayoutEntry, BindingType, ShaderStages, StorageTextureAccess
 use super::placeholders::Object;
 use super::textures::view_dimension;
 use super::{Gpu, Requirements};
-use crate::info::{BindingInfo, Count, GroupBinding, GroupInfo, Kind, Sample, Stage, Usage};
+use crate::info::{BindingInfo, GroupBinding, GroupInfo, Kind, Sample, Stage, Usage};
 use crate::{Capacities, Error, GroupLayout, Result};
 
 #[derive(Debug)]
@@ -56,16 +56,14 @@ impl Gpu {
 pub(super) fn slots(group: &GroupInfo, capacities: &Capacities) -> Vec<Slot> {
     let bindings = group.bindings();
     // Arrays cannot share a group with constant buffers or dynamic offsets, so unused ones of either kind give way.
-    let is_array = |info: &BindingInfo| info.count != Count::One;
-    let is_uniform = |info: &BindingInfo| matches!(info.kind, Kind::Uniform { .. }) || info.is_dynamic();
-    let any = |test: &dyn Fn(&BindingInfo) -> bool| bindings.iter().any(|binding| test(&binding.info));
-    let arrays_win = any(&|info| is_array(info) && info.usage.has(Usage::USED)) || !any(&is_uniform);
+    let any = |test: fn(&BindingInfo) -> bool| bindings.iter().any(|binding| test(&binding.info));
+    let arrays_win = any(|info| info.is_array() && info.usage.has(Usage::USED)) || !any(BindingInfo::excludes_arrays);
     let kept = |info: &BindingInfo| {
-        info.usage.has(Usage::USED) || if arrays_win { !is_uniform(info) } else { !is_array(info) }
+        info.usage.has(Usage::USED) || if arrays_win { !info.excludes_arrays() } else { !info.is_array() }
     };
     let slot = |binding: &GroupBinding| {
         let info = &binding.info;
-        let count = NonZeroU32::new(capacities.of(info)).filter(|_| is_array(info));
+        let count = NonZeroU32::new(capacities.of(info)).filter(|_| info.is_array());
         let entry = BindGroupLayoutEntry {
             binding: info.binding,
             visibility: visibility(info.usage),

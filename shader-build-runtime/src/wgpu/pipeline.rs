@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use super::requirements::immediate_size;
 use super::{Gpu, Requirements};
 use crate::checks::{IsStage, stage};
 use crate::info::{EntryInfo, PipelineInfo, describe, pipeline_error};
@@ -177,8 +178,11 @@ impl Gpu {
             (0..info.group_count()).map(|set| info.groups.get(&set).map(|group| self.group_layout(group)).transpose());
         let layouts = layouts.collect::<Result<Vec<_>>>()?;
         let raw: Vec<_> = layouts.iter().map(|layout| layout.map(|layout| &layout.raw)).collect();
-        let description =
-            wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &raw, immediate_size: info.push_size };
+        let description = wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &raw,
+            immediate_size: immediate_size(info.push_size),
+        };
         self.validated(|| self.device().create_pipeline_layout(&description))
             .map_err(|problem| pipeline_error(stages, problem))
     }

@@ -84,6 +84,7 @@ impl<V: Shader> RenderBuilder<V> {
         P: Compiled<flavor::Wgpu, Stage: IsStage<stage::PixelShader, P>, Targets: TakesTargets<N, P>> + Follows<V>,
     {
         const { late::agree(V::INFO, P::INFO) };
+        const { late::fit_wgpu_groups(V::INFO, P::INFO) };
         self.common.modules.push(pixel.module());
         P::INFO
             .targets

@@ -131,7 +131,7 @@ impl Requirements {
         }
         if let Some(push) = info.push_constants {
             self.need(Features::IMMEDIATES, shader);
-            self.at_least(limit!(max_immediate_size), push.size, shader);
+            self.at_least(limit!(max_immediate_size), immediate_size(push.size), shader);
         }
         let attributes = || info.vertex_buffers.iter().flat_map(|buffer| buffer.attributes);
         let (float64, float64x4) = (crate::VertexFormat::Float64 as u32, crate::VertexFormat::Float64x4 as u32);
@@ -183,6 +183,11 @@ impl Requirements {
         }
         self
     }
+}
+
+/// The room that a layout gives push constants. naga rounds a struct up to the alignment of its vectors.
+pub(super) fn immediate_size(push_size: u32) -> u32 {
+    push_size.next_multiple_of(16)
 }
 
 /// The features behind a SPIR-V capability that naga reads.

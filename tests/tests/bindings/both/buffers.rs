@@ -106,7 +106,7 @@ fn bounds_checks_read_zero_and_write_nothing() {
 #[test]
 fn another_compilers_module_gets_the_same_bindings() {
     include_shader!("foreign.spv");
-    let device = Device::new(Requirements::new().with(&foreign::TRANSFORM));
+    let device = Device::new(Requirements::new().with(&foreign::TRANSFORM).with(&foreign::PUT_FIRST));
     let turn = [[0.0, 1.0, 0.0], [-1.0, 0.0, 0.0]];
     let scale = device.uniform(&foreign::Scale { factor: 2.0, shift: [100.0, 200.0, 300.0], turn });
     let points = device.storage(&[foreign::Point { position: [1.0, 2.0, 3.0], weight: 5 }; 2]);
@@ -116,4 +116,7 @@ fn another_compilers_module_gets_the_same_bindings() {
     );
     device.run(foreign::TRANSFORM, groups, 2).unwrap();
     assert_eq!(device.read(&points), [foreign::Point { position: [96.0, 202.0, 306.0], weight: 6 }; 2]);
+
+    device.run_pushing(foreign::PUT_FIRST, groups, &foreign::Place { position: [7.0; 3] });
+    assert_eq!(device.read(&points)[0].position, [7.0; 3]);
 }

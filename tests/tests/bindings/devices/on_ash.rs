@@ -8,7 +8,9 @@ use example_app::vulkan::Context;
 use shader_build_runtime::ash::{
     Ash, BindGroup, Pool, Requirements, Sampler, StorageMut, StorageTexture, Texture, Uniform,
 };
-use shader_build_runtime::checks::{Fits, Follows, IsStage, Length, NoPush, SameVertices, TakesPush, stage};
+use shader_build_runtime::checks::{
+    Fits, Follows, IsStage, Length, NoPush, PushOf, Pushed, SameVertices, TakesPush, stage,
+};
 use shader_build_runtime::{Compiled, Data, Entry, Groups, NoPixel, Result, Space, VertexBuffers, flavor};
 
 pub const TARGET: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
@@ -82,7 +84,8 @@ impl Device {
         threads: u32,
     ) -> Result<()>
     where
-        C: Compiled<flavor::Vulkan, Stage: IsStage<stage::ComputeShader, C>, Push = NoPush>,
+        C: Compiled<flavor::Vulkan, Stage: IsStage<stage::ComputeShader, C>>,
+        PushOf<C, NoPixel>: Pushed,
     {
         let pipeline = unsafe { self.context.gpu().compute_pipeline(shader).build() }?;
         unsafe { self.context.submit(|commands| pipeline.set(commands, groups).dispatch_threads([threads, 1, 1])) }
