@@ -51,11 +51,11 @@ impl Emitter<'_> {
         if self.is_described() {
             self.describe_function(entry, function);
         }
-        let body = self.code.0.len();
+        let body = self.code.words.len();
         self.region(entry.body);
         self.code.add(Op::FunctionEnd, &[]);
         for (at, region) in self.flow.back_edges.drain(..) {
-            self.code.0[at] = self.end_labels[region.0 as usize];
+            self.code.words[at] = self.end_labels[region.0 as usize];
         }
         if self.module.for_wgpu {
             self.insert_prologue(body);
@@ -186,7 +186,7 @@ impl Emitter<'_> {
         }
         self.code.add(Op::Phi, &words);
         if let Merge::Header(id) = merge {
-            self.flow.back_edges.push((self.code.0.len() - 1, module.construct(id).regions[1]));
+            self.flow.back_edges.push((self.code.words.len() - 1, module.construct(id).regions[1]));
         }
     }
 

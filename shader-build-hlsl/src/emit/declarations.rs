@@ -99,6 +99,11 @@ impl Emitter<'_> {
             }
             TypeDef::Image(image) => {
                 let texel = self.type_id(Ty::vector(image.texel, 1));
+                // To take the layer off a coordinate, naga looks up the shorter type, and panics if there is none.
+                if self.module.for_wgpu && image.arrayed {
+                    self.type_id(Ty::INT.with_length(2));
+                    self.type_id(Ty::UINT.with_length(2));
+                }
                 let depth = if self.module.for_wgpu { image.depth as u32 } else { UNKNOWN_DEPTH };
                 let (arrayed, multisampled, sampled) =
                     (image.arrayed as u32, image.multisampled as u32, 1 + image.storage as u32);
@@ -124,7 +129,7 @@ impl Emitter<'_> {
                     }
                 }
                 let (id, start) = (self.fresh(), self.declarations.begin(*opcode));
-                self.declarations.0.extend([id].into_iter().chain(words));
+                self.declarations.words.extend([id].into_iter().chain(words));
                 self.declarations.end(start);
                 id
             }
@@ -260,7 +265,7 @@ impl Emitter<'_> {
                 }
                 ir::Decoration::Strings(kind, texts) => {
                     let start = self.decorations.begin(Op::DecorateString as u32);
-                    self.decorations.0.extend([id, *kind]);
+                    self.decorations.words.extend([id, *kind]);
                     texts.iter().for_each(|&text| self.decorations.text(self.module.text(text)));
                     self.decorations.end(start);
                 }

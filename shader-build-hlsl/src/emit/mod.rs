@@ -67,7 +67,7 @@ pub fn emit(
     for variable in module.variables.iter().filter(|variable| variable.kept) {
         emitter.id(variable.value);
     }
-    emitter.finish()
+    emitter.finish(diagnostics)
 }
 
 struct Emitter<'a> {
@@ -131,7 +131,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn finish(self) -> Emitted {
+    fn finish(self, diagnostics: &mut Diagnostics) -> Emitted {
         let Features { version, capabilities, raw_capabilities, extensions } = self.features;
         let later = [
             self.entry_points,
@@ -143,15 +143,21 @@ impl Emitter<'_> {
             self.detours.functions,
             self.code,
         ];
-        let mut head = Section::with_capacity(64 + later.iter().map(|section| section.0.len()).sum::<usize>());
-        head.0.extend([spirv::MAGIC_NUMBER, (version.0 as u32) << 16 | (version.1 as u32) << 8, 0, self.bound, 0]);
+        if later.iter().any(|section| section.is_overlong) {
+            let span = self.module.entry_points.first().map(|entry| entry.span).unwrap_or_default();
+            diagnostics
+                .error(span, "this needs an instruction longer than SPIR-V's limit of 65,535 words")
+                .help("an array of more elements can be indexed, but not copied or nested in another");
+        }
+        let mut head = Section::with_capacity(64 + later.iter().map(|section| section.words.len()).sum::<usize>());
+        head.words.extend([spirv::MAGIC_NUMBER, (version.0 as u32) << 16 | (version.1 as u32) << 8, 0, self.bound, 0]);
         for capability in capabilities.iter().map(|&it| it as u32).chain(raw_capabilities) {
             head.add(Op::Capability, &[capability]);
         }
         for extension in &extensions {
             head.with_text(Op::Extension, &[], extension, &[]);
         }
-        head.0.extend(self.preamble.0);
+        head.words.extend(self.preamble.words);
         let addressing = match capabilities.contains(&Capability::PhysicalStorageBufferAddresses) {
             true => AddressingModel::PhysicalStorageBuffer64,
             false => AddressingModel::Logical,
@@ -163,9 +169,9 @@ impl Emitter<'_> {
         };
         head.add(Op::MemoryModel, &[addressing as u32, memory as u32]);
         for section in &later {
-            head.0.extend_from_slice(&section.0);
+            head.words.extend_from_slice(&section.words);
         }
-        Emitted { words: head.0, version, capabilities, extensions }
+        Emitted { words: head.words, version, capabilities, extensions }
     }
 }
 

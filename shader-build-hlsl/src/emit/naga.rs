@@ -63,7 +63,8 @@ impl Emitter<'_> {
 
     /// Puts the prologue into the code at the word `at`.
     pub(super) fn insert_prologue(&mut self, at: usize) {
-        self.code.0.splice(at..at, self.detours.prologue.0.drain(..));
+        self.code.is_overlong |= self.detours.prologue.is_overlong;
+        self.code.words.splice(at..at, self.detours.prologue.words.drain(..));
         self.detours.computed.drain(..).for_each(|value| self.value_ids[value.0 as usize] = 0);
     }
 

@@ -82,6 +82,7 @@ pub fn lower(
             conflicts: Vec::new(),
             value_types: Vec::new(),
             spills: HashMap::default(),
+            long_tables: Vec::new(),
             precise: Vec::new(),
             reported: Vec::new(),
             warned: Vec::new(),
@@ -128,6 +129,8 @@ pub struct Lowerer<'a> {
     value_types: Vec<Option<Ty>>,
     /// The variable that holds a copy of an array or matrix which is indexed by a computed value.
     spills: HashMap<Value, Value>,
+    /// The constant of each array that is too long to be one composite.
+    long_tables: Vec<(crate::hir::Run, Value)>,
     precise: Vec<Value>,
     /// Inlining meets the same fault again and again.
     reported: Vec<Span>,

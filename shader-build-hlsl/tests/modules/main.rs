@@ -2,6 +2,7 @@
 
 mod cases;
 mod golden;
+mod long_tables;
 mod options;
 mod sharing;
 #[path = "../support/mod.rs"]

@@ -34,6 +34,7 @@ fn naga_accepts_the_roundabout_spellings() {
         "return shadow.SampleCmpLevelZero(c, uv, 0.5) + shadow.SampleLevel(s, uv, 1) + shadow[uint2(uv)];",
     ];
     let shaders = [
+        "Texture2DArray<uint4> t; uint4 main() : SV_Target { return t[uint3(0, 0, 0)] + t.Load(int4(1, 1, 1, 0)); }",
         "[shader(\"vertex\")] float main(float x : X) : Y { return x; }",
         "struct V { float4 at : SV_Position; float3 one[1] : A; }; [shader(\"vertex\")] V main(V v) { return v; }",
         "void main([[vk::location(0), vk::index(0)]] out float4 color : SV_Target) { color = 1; }",

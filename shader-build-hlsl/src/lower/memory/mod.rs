@@ -167,7 +167,7 @@ impl Lowerer<'_> {
         if pointer.offset.is_some() { self.displace(pointer, pick, stride) } else { self.step(pointer, pick) }
     }
 
-    fn add_guard(&mut self, pointer: &mut Pointer, condition: Value) {
+    pub(in crate::lower) fn add_guard(&mut self, pointer: &mut Pointer, condition: Value) {
         pointer.guard = match pointer.guard {
             Value::NONE => condition,
             guard => self.builder.binary(BinaryOp::And, guard, condition),

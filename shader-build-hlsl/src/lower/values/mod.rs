@@ -6,7 +6,7 @@ mod types;
 use spirv::{Op, StorageClass};
 
 use super::Lowerer;
-use super::memory::PointerId;
+use super::memory::{COMPOSITE_LIMIT, PointerId};
 use super::stage::StageNodeId;
 use crate::hir::Run;
 use crate::ir::{Ty, Value};
@@ -187,6 +187,9 @@ impl Lowerer<'_> {
                     (0..self.part_count(ty)).map(|at| self.part(whole, ty, Pick::Fixed(at))).collect();
                 self.choice(&options, self.part_type(ty, 0), index)
             }
+            (Held::Parts(run), Pick::Computed(index)) if run.len as usize > COMPOSITE_LIMIT => {
+                self.element_of_long_array(run, ty, index)
+            }
             // The only row of a matrix is the same vector.
             _ if ty.is_numeric() && self.part_count(ty) == 1 => Held::Value(self.value_of(whole, ty)),
             (_, Pick::Fixed(index)) => {
@@ -219,6 +222,35 @@ impl Lowerer<'_> {
             Held::Deferred(part) if !self.builder.is_constant(whole) => self.load(self.memory[part]),
             part => part,
         }
+    }
+
+    /// No instruction can list so many elements, so they are spilled as an array of shorter arrays.
+    fn element_of_long_array(&mut self, elements: Run, ty: TypeId, index: Value) -> Held {
+        const CHUNK_BITS: u64 = 10;
+        let element = self.part_type(ty, 0);
+        let whole = self.long_tables.iter().find(|it| it.0 == elements).map(|it| it.1).unwrap_or_else(|| {
+            let held = elements.of(&self.parts).to_vec();
+            let mut values: Vec<_> = held.into_iter().map(|part| self.value_of(part, element)).collect();
+            values.resize(values.len().next_multiple_of(1 << CHUNK_BITS), values[0]);
+            let builder = &mut self.builder;
+            let chunk = builder.module.types.array(builder.ty(values[0]), 1 << CHUNK_BITS);
+            let chunks: Vec<_> = values.chunks(1 << CHUNK_BITS).map(|it| builder.construct(chunk, it)).collect();
+            let all = builder.module.types.array(chunk, chunks.len() as u32);
+            let whole = builder.construct(all, &chunks);
+            self.long_tables.extend(builder.is_constant(whole).then_some((elements, whole)));
+            whole
+        });
+        let (variable, index) = (self.spilled(whole), self.builder.convert(index, Scalar::U32));
+        let mut pointer = self.pointer_to(variable, element);
+        if self.options.bounds_checks {
+            let inside = self.is_below(index, elements.len);
+            self.add_guard(&mut pointer, inside);
+        }
+        for (op, operand) in [(BinaryOp::ShiftRight, CHUNK_BITS), (BinaryOp::And, (1 << CHUNK_BITS) - 1)] {
+            let step = self.builder.binary_with(op, index, operand);
+            self.step(&mut pointer, Pick::Computed(step));
+        }
+        self.load(pointer)
     }
 
     /// A variable that holds the value. SPIR-V indexes arrays and matrices by computed values only in memory.
