@@ -7,7 +7,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
-use shader_build_fuzz::{Files, MAIN, with_deep_stack};
+use shader_build_fuzz::{Files, MAIN, mutated, with_deep_stack};
 use shader_build_hlsl::options::{Flavor, LanguageVersion, Options};
 use shader_build_hlsl::{Compiler, EntryPoints, Job, Output};
 
@@ -24,6 +24,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             save(Path::new(&folder), &text, &output);
         }
     });
+});
+
+libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
+    let text = mutated(&String::from_utf8_lossy(&bytes[..size]), seed);
+    if seed.is_multiple_of(5) || text.len() > most {
+        return libfuzzer_sys::fuzzer_mutate(bytes, size, most);
+    }
+    bytes[..text.len()].copy_from_slice(text.as_bytes());
+    text.len()
 });
 
 /// The text chooses the options, so that an input is still a shader that the command line can take.

@@ -1,7 +1,10 @@
 //! What the targets for HLSL share.
 
+mod mutate;
+
 use std::path::Path;
 
+pub use mutate::mutated;
 use shader_build_hlsl::source::{LoadError, Loader, SourceFile};
 
 /// The name of the file that is compiled.

@@ -143,6 +143,10 @@ impl Lowerer<'_> {
             _ => Mode::PixelInterlockOrderedEXT,
         };
         self.entry().add_mode(mode as u32, &[]);
+        // The input that chose the mode matters even if it is not read.
+        if let Some(&(.., rate)) = self.interface.built_ins.iter().find(|known| known.0 == BuiltIn::ShadingRateKHR) {
+            self.builder.variable_mut(rate).kept = true;
+        }
         let body = self.entry().body;
         let begin = self.builder.prepend(body, Op::BeginInvocationInterlockEXT, crate::ir::Ty::NONE, &[]);
         self.builder.module[begin].flags |= crate::ir::flag::EFFECT;
