@@ -45,7 +45,7 @@ impl Semantic {
 }
 
 /// A set of keywords, including those that reach a declaration through a typedef or a template argument.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Modifiers(pub u32);
 
 impl Modifiers {

@@ -83,6 +83,8 @@ pub struct Program {
     pub stmt_lists: Vec<StmtId>,
     pub arguments: Vec<Argument>,
     pub cases: Vec<Case>,
+    /// The aliases of inline SPIR-V types that have attributes, which say what a use of the type requires.
+    pub spirv_aliases: Vec<Declaration>,
     /// Whether anything is declared `precise`, which forbids folds that ignore NaN and the sign of zero.
     pub has_precise: bool,
 }

@@ -2,6 +2,7 @@
 
 use super::Row;
 use super::pattern::{Parameter, Pattern, Shapes};
+use crate::hir::Modifiers;
 use crate::types::{Image, Object, ObjectKind, Scalar, Shape, Type, TypeId, Types};
 
 /// How an argument is passed, named as the variants of `hir::Argument`.
@@ -16,7 +17,17 @@ pub enum Mode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TemplateArgument {
     Type(TypeId),
+    /// A type that is `const`, or a reference as `decltype` gives it. Only the program's own templates can tell.
+    Qualified(TypeId, Modifiers),
     Value(u64),
+    /// One of the program's templates, by the checker's number for it.
+    Template(u32),
+}
+
+impl TemplateArgument {
+    pub fn unqualified(self) -> TemplateArgument {
+        if let TemplateArgument::Qualified(ty, _) = self { TemplateArgument::Type(ty) } else { self }
+    }
 }
 
 /// The types at a call. Arguments may have literal types, and `TypeId::HEAP_ELEMENT`.

@@ -27,7 +27,11 @@ use directives::Conditional;
 use macros::Macro;
 
 /// How many tokens one job may read from files and make by expanding macros, together.
-const MAX_TOKENS: usize = 8_000_000;
+/// Loops written with Boost.Preprocessor make millions that never reach the parser.
+const MAX_TOKENS: usize = 24_000_000;
+
+/// How many tokens may be left for the parser.
+const MAX_KEPT_TOKENS: usize = 8_000_000;
 
 /// A preprocessed translation unit.
 pub struct Unit {
@@ -215,6 +219,8 @@ impl Preprocessor<'_> {
         self.tokens_spent += tokens;
         if self.tokens_spent > MAX_TOKENS {
             self.stop(span, format!("includes and macros make more than the limit of {MAX_TOKENS} tokens"));
+        } else if self.unit.tokens.len() + self.pending.len() > MAX_KEPT_TOKENS {
+            self.stop(span, format!("the expanded source is longer than the limit of {MAX_KEPT_TOKENS} tokens"));
         }
     }
 

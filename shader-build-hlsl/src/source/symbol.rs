@@ -41,6 +41,7 @@ well_known! {
     POINT "point" LINE "line" LINEADJ "lineadj" TRIANGLE "triangle" TRIANGLEADJ "triangleadj" INDICES "indices"
     VERTICES "vertices" PRIMITIVES "primitives" PAYLOAD "payload" CENTER "center" CONSTEXPR "constexpr"
     STATIC_ASSERT "static_assert" C_STATIC_ASSERT "_Static_assert" STATIC_CAST "static_cast" DECLTYPE "decltype"
+    GNU_DECLTYPE "__decltype"
     AUTO "auto" SIGNED "signed" LONG "long" SHORT "short" UNION "union" GOTO "goto" PUBLIC "public" PRIVATE "private"
     PROTECTED "protected" SAMPLER_STATE "sampler_state" TECHNIQUE "technique" TECHNIQUE10 "technique10"
     TECHNIQUE11 "technique11" VOID "void" INT "int" VECTOR "vector" MATRIX "matrix" VK "vk" LOAD "Load" STORE "Store"

@@ -354,6 +354,8 @@ pub struct Parameter {
 
 #[derive(Clone, Copy)]
 pub struct TemplateParameter {
+    /// It stands for a template, as in `template <typename> class Trait`.
+    pub is_template: bool,
     pub name: Symbol,
     pub span: Span,
     /// The type of a value parameter; `None` for `typename`.

@@ -53,7 +53,7 @@ impl Parser<'_> {
     }
 
     /// The declaration that follows `attributes`.
-    pub(super) fn item_after(&mut self, attributes: Run, place: Place) -> Item {
+    pub(super) fn item_after(&mut self, mut attributes: Run, place: Place) -> Item {
         let (span, then) = (self.span(), self.token(self.at + 1).symbol);
         let kind = match self.next {
             Symbol::SEMICOLON => {
@@ -69,7 +69,7 @@ impl Parser<'_> {
                 self.namespace()
             }
             Symbol::CBUFFER | Symbol::TBUFFER => self.buffer_block(),
-            Symbol::USING => self.using(),
+            Symbol::USING => self.using(&mut attributes),
             Symbol::TEMPLATE if then.is(Symbol::LESS) => return self.template(attributes, place),
             Symbol::STATIC_ASSERT | Symbol::C_STATIC_ASSERT if then.is(Symbol::OPEN_PAREN) => {
                 self.jump(self.at + 2);
@@ -114,13 +114,14 @@ impl Parser<'_> {
         ItemKind::Block { texture, declarator: Box::new(declarator), members: self.braced_items(Place::File) }
     }
 
-    fn using(&mut self) -> ItemKind {
+    fn using(&mut self, attributes: &mut Run) -> ItemKind {
         self.advance();
         let kind = if self.eat(Symbol::NAMESPACE) {
             ItemKind::UsingNamespace(self.path(PathIn::Type))
-        } else if self.token(self.at + 1).is(Symbol::EQUAL) {
+        } else if matches!(self.token(self.at + 1).symbol, Symbol::EQUAL | Symbol::OPEN_BRACKET) {
             let (name, span) = self.name();
-            self.advance();
+            self.more_attributes(attributes);
+            self.expect(Symbol::EQUAL);
             let ty = self.abstract_type();
             self.ast.types[ty.0 as usize].keywords.0 |= Keywords::TYPEDEF.0;
             self.names.declare(name, Kind::Type);
@@ -137,15 +138,7 @@ impl Parser<'_> {
         if !self.has_templates {
             self.fail(span, "templates need HLSL 2021");
         }
-        self.jump(self.at + 2);
-        let mut parameters = Vec::new();
-        while !matches!(self.next, Symbol::GREATER | Symbol::EMPTY) {
-            parameters.push(self.template_parameter());
-            if !self.eat(Symbol::COMMA) {
-                break;
-            }
-        }
-        self.close_angle_bracket();
+        let parameters = self.template_parameters();
         let mut attributes = self.attributes();
         if attributes.len == 0 {
             attributes = outer_attributes;
@@ -155,6 +148,7 @@ impl Parser<'_> {
             self.names.declare_outside(name, Kind::Template);
         }
         self.descend(Self::LEVEL);
+        self.templated_at = self.at;
         let inner = self.item_after(attributes, place);
         self.depth -= Self::LEVEL;
         self.names.close_scope(scope);
@@ -189,12 +183,32 @@ impl Parser<'_> {
         }
     }
 
+    /// `template <...>`.
+    fn template_parameters(&mut self) -> Vec<TemplateParameter> {
+        self.jump(self.at + 2);
+        let mut parameters = Vec::new();
+        while !matches!(self.next, Symbol::GREATER | Symbol::EMPTY) {
+            parameters.push(self.template_parameter());
+            if !self.eat(Symbol::COMMA) {
+                break;
+            }
+        }
+        self.close_angle_bracket();
+        parameters
+    }
+
     fn template_parameter(&mut self) -> TemplateParameter {
+        let is_template = self.next.is(Symbol::TEMPLATE) && self.token(self.at + 1).is(Symbol::LESS);
+        if is_template {
+            let scope = self.names.open_scope();
+            self.descend(Self::LEVEL);
+            self.template_parameters();
+            self.depth -= Self::LEVEL;
+            self.names.close_scope(scope);
+        }
         let is_type = matches!(self.next, Symbol::TYPENAME | Symbol::CLASS)
             && !matches!(self.token(self.at + 2).symbol, Symbol::COLON_COLON | Symbol::LESS);
-        if self.next.is(Symbol::TEMPLATE) {
-            self.fail(self.span(), "a template as a template's parameter is not supported");
-        }
+
         let ty = if is_type {
             self.advance();
             None
@@ -206,17 +220,19 @@ impl Parser<'_> {
         }
         let (name, span) = if self.is_name(self.at) { self.name() } else { (Symbol::EMPTY, self.span()) };
         let default = if self.eat(Symbol::EQUAL) { Some(self.template_argument()) } else { None };
-        self.names.declare(name, if is_type { Kind::Type } else { Kind::Value });
-        TemplateParameter { name, span, ty, default }
+        let kind = if is_type { Kind::Type } else { Kind::Value };
+        self.names.declare(name, if is_template { Kind::Template } else { kind });
+        TemplateParameter { is_template, name, span, ty, default }
     }
 
     /// A declaration that starts with a type: of variables, typedefs, a function, or just that type.
     fn typed_item(&mut self, mut attributes: Run, place: Place) -> Item {
         let span = self.span();
+        let variable = if self.templated_at == self.at { Kind::Template } else { Kind::Value };
         if place == Place::Struct
             && self.is_name(self.at)
             && self.token(self.at + 1).is(Symbol::OPEN_PAREN)
-            && !self.next.is(Symbol::DECLTYPE)
+            && !matches!(self.next, Symbol::DECLTYPE | Symbol::GNU_DECLTYPE)
         {
             self.fail(span, "a method needs a result type, and HLSL has no constructors");
         }
@@ -236,7 +252,7 @@ impl Parser<'_> {
             if self.next.is(Symbol::OPEN_PAREN) && declarators.is_empty() && !is_typedef {
                 return Item { kind: self.function(ty, declarator, place), attributes, span };
             }
-            self.names.declare(declarator.name, if is_typedef { Kind::Type } else { Kind::Value });
+            self.names.declare(declarator.name, if is_typedef { Kind::Type } else { variable });
             self.annotations(&mut declarator, place);
             if !self.skip_state_block() && self.eat(Symbol::EQUAL) {
                 declarator.initializer = Some(self.assignment());

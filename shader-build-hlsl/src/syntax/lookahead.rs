@@ -89,7 +89,7 @@ impl Parser<'_> {
         match self.token(at).symbol {
             Symbol::STRUCT | Symbol::CLASS | Symbol::ENUM | Symbol::INTERFACE => true,
             Symbol::TYPENAME => self.has_templates,
-            Symbol::DECLTYPE => self.token(at + 1).is(Symbol::OPEN_PAREN),
+            Symbol::DECLTYPE | Symbol::GNU_DECLTYPE => self.token(at + 1).is(Symbol::OPEN_PAREN),
             _ => self.is_modifier(at),
         }
     }

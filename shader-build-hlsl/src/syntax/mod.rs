@@ -71,6 +71,7 @@ pub fn parse(
         failed_at: None,
         depth: 0,
         in_angle_brackets: false,
+        templated_at: usize::MAX,
         has_templates: version >= LanguageVersion::V2021,
         matrix_packing: &unit.matrix_packing,
         names,
@@ -96,6 +97,8 @@ struct Parser<'a> {
     depth: u32,
     /// Whether `>` closes a template's arguments here.
     in_angle_brackets: bool,
+    /// The position of the declaration that follows the latest `template <...>`.
+    templated_at: usize,
     /// Whether `template` and `operator` are keywords.
     has_templates: bool,
     matrix_packing: &'a [(usize, bool)],

@@ -125,7 +125,7 @@ impl Parser<'_> {
                 self.advance();
                 return TypeBase::Auto;
             }
-            Symbol::DECLTYPE if self.token(self.at + 1).is(Symbol::OPEN_PAREN) => {
+            Symbol::DECLTYPE | Symbol::GNU_DECLTYPE if self.token(self.at + 1).is(Symbol::OPEN_PAREN) => {
                 self.jump(self.at + 2);
                 return TypeBase::Decltype(self.enclosed(Symbol::CLOSE_PAREN, open));
             }

@@ -34,6 +34,25 @@ fn literals_take_the_type_that_they_meet() {
 }
 
 #[test]
+fn specializations_tell_qualified_types_apart() {
+    accept(
+        "template <typename T> struct Plain { typedef T Type; static const bool was_const = false; };
+        template <typename T> struct Plain<const T> { typedef T Type; static const bool was_const = true; };
+        static_assert(!Plain<int>::was_const && Plain<const int>::was_const && !Same<int, const int>::value);
+        static_assert(Same<Plain<const float2>::Type, float2>::value);
+        static int list[2];
+        static_assert(!Same<__decltype(list[0]), int>::value);
+        static const int fixed[2] = { 1, 2 };
+        static_assert(!Same<__decltype(list[0]), __decltype(fixed[0])>::value);
+        template <typename T> T any_value() {}
+        static_assert(Same<__decltype(any_value<int>()), int>::value);
+        namespace traits { template <typename T> static const bool is_int = Same<T, int>::value; }
+        static_assert(traits::is_int<int> && !traits::is_int<uint>);
+        ByteAddressBuffer bytes; HAS_TYPE(bytes.Load<const float>(0), float)",
+    );
+}
+
+#[test]
 fn constants_of_every_shape_are_evaluated() {
     accept(
         "struct Range { int first; uint2 size; };

@@ -111,3 +111,10 @@ float4 main() : SV_Target { return GetRenderTargetSampleCount(); }
 [numthreads(2, 1, 1)] void main() { Barrier(GROUP_SHARED_MEMORY, GROUP_SYNC | GROUP_SCOPE); Barrier(UAV_MEMORY, DEVICE_SCOPE); }
 //// refused: cannot have the type
 float1x4 main() : SV_Position { return 0; }
+//// an alias of an inline type with a capability
+// has: OpCapability Int8
+using Byte [[vk::ext_capability(39)]] = vk::SpirvType<21, 1, 1, vk::Literal<vk::integral_constant<uint, 8> >, vk::Literal<vk::integral_constant<uint, 0> > >;
+[[vk::ext_instruction(113)]] Byte narrow(uint word);
+[[vk::ext_instruction(113)]] uint widen(Byte byte);
+RWStructuredBuffer<uint> words;
+[numthreads(1, 1, 1)] void main() { words[0] = widen(narrow(words[1])); }

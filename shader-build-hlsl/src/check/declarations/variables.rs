@@ -29,7 +29,7 @@ impl<'a> Checker<'a> {
             };
             qualified.ty = self.array_type(qualified.ty, declarator.dimensions);
             if written.keywords.has(Keywords::TYPEDEF) {
-                self.typedef(written, qualified, declarator);
+                self.typedef(written, qualified, declarator, item.attributes);
             } else if written.keywords.has(Keywords::STATIC.with(Keywords::GROUP_SHARED)) {
                 self.static_variable(item, written.keywords, qualified, declarator);
             } else if let Some((id, fields)) = &mut owner {
@@ -50,7 +50,11 @@ impl<'a> Checker<'a> {
         self.qualify(self.type_of(value).into(), written)
     }
 
-    fn typedef(&mut self, written: &ast::TypeName, qualified: Qualified, declarator: &Declarator) {
+    fn typedef(&mut self, written: &ast::TypeName, qualified: Qualified, declarator: &Declarator, attributes: Run) {
+        if attributes.len > 0 && matches!(self.kind_of(qualified.ty), Type::Spirv(_)) {
+            let (declaration, _) = self.declaration(qualified, declarator, attributes, Target::LOCAL);
+            self.program.spirv_aliases.push(declaration);
+        }
         if let (TypeBase::Struct(_), Type::Struct(id)) = (written.base, self.kind_of(qualified.ty))
             && !std::mem::replace(&mut self.records[id.0 as usize].has_own_name, true)
         {

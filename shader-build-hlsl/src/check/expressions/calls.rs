@@ -85,8 +85,9 @@ impl Checker<'_> {
             Some(other) => return self.entity_as_value(other, segment.name, segment.span),
             None => (None, &[][..]),
         };
-        if set.is_some() {
-            site.receiver = self.this(segment.span);
+        match set {
+            Some(_) => site.receiver = self.this(segment.span),
+            None => site.drop_qualifiers(),
         }
         let mut choice = self.choose_callee(&site, set, rows);
         if choice.best.is_none() && is_plain {
@@ -149,7 +150,10 @@ impl Checker<'_> {
                 return self.no_method(ty, segment);
             }
         };
-        let Some(site) = self.site(segment, Some(receiver), arguments, span) else { return self.failed(span) };
+        let Some(mut site) = self.site(segment, Some(receiver), arguments, span) else { return self.failed(span) };
+        if set.is_none() {
+            site.drop_qualifiers();
+        }
         let choice = self.choose_callee(&site, set, rows);
         self.finish_call(&site, choice, set, rows)
     }

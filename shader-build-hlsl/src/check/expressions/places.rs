@@ -90,6 +90,10 @@ impl Checker<'_> {
         false
     }
 
+    pub(in crate::check) fn is_declared_const(&self, place: ExprId) -> bool {
+        matches!(self.assignability(place), Err(ReadOnly::Constant(declared)) if !declared.is_none())
+    }
+
     /// Whether the expression names storage, even if that is read-only.
     pub(super) fn is_place(&self, value: ExprId) -> bool {
         !matches!(self.assignability(value), Err(ReadOnly::Value))

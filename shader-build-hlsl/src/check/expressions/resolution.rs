@@ -24,6 +24,15 @@ pub(super) struct Site {
     pub types: Vec<TypeId>,
 }
 
+impl Site {
+    /// To a built-in function, `Load<const T>` is `Load<T>`.
+    pub fn drop_qualifiers(&mut self) {
+        for argument in self.template.as_deref_mut().unwrap_or_default() {
+            *argument = argument.unqualified();
+        }
+    }
+}
+
 pub(super) enum Callee {
     Function(FunctionId),
     Intrinsic(&'static Row, intrinsics::Signature),

@@ -2,7 +2,7 @@
 
 use super::{BuiltinTemplate, Entity};
 use crate::check::Checker;
-use crate::hir::{Modifiers, Run};
+use crate::hir::{ExprKind, Modifiers, Run};
 use crate::source::Span;
 use crate::syntax::ast::{self, Keywords, Path, TypeBase, TypeNameId};
 use crate::types::{Scalar, Shape, Type, TypeId};
@@ -43,8 +43,12 @@ impl<'a> Checker<'a> {
             TypeBase::Struct(index) => self.declare_struct(&self.ast.structs[index as usize]).into(),
             TypeBase::Enum(index) => self.declare_enum(&self.ast.enums[index as usize]).into(),
             TypeBase::Decltype(expr) => {
-                let value = self.concrete_expr(expr);
-                self.type_of(value).into()
+                let value = self.unevaluated(expr);
+                // As in C++, an element is a reference, which is the only way to name one in HLSL.
+                let is_element = matches!(self.node(value).kind, ExprKind::Index(..));
+                let modifiers = if is_element { Modifiers::REFERENCE } else { Modifiers::NONE };
+                let constness = if self.is_declared_const(value) { Modifiers::CONST } else { Modifiers::NONE };
+                Qualified { ty: self.type_of(value), modifiers: modifiers.with(constness) }
             }
             TypeBase::Auto => self.no_type(written.span, "`auto` needs a variable with an initializer".into()).into(),
             TypeBase::Error => TypeId::ERROR.into(),

@@ -4,7 +4,7 @@ use super::{Pattern, TemplateId};
 use crate::check::Checker;
 use crate::check::names::{Entity, Qualified, ScopeId, ScopeKind};
 use crate::check::report::count;
-use crate::hir::{ExprId, Run};
+use crate::hir::{ExprId, Modifiers, Run};
 use crate::intrinsics::TemplateArgument;
 use crate::source::{Span, Symbol};
 use crate::syntax::ast::{self, Segment, TypeBase};
@@ -12,6 +12,16 @@ use crate::types::{Scalar, Shape, TypeId, fold};
 
 /// Names of instances are cut to this length, since nesting can double them at each level.
 const MAX_NAME_LENGTH: usize = 256;
+
+/// The modifiers that make a template's argument another argument.
+const QUALIFIERS: Modifiers = Modifiers::CONST.with(Modifiers::REFERENCE);
+
+pub(super) fn qualified_argument(ty: TypeId, modifiers: Modifiers) -> TemplateArgument {
+    match Modifiers(modifiers.0 & QUALIFIERS.0) {
+        Modifiers::NONE => TemplateArgument::Type(ty),
+        qualifiers => TemplateArgument::Qualified(ty, qualifiers),
+    }
+}
 
 /// What could be a type or a value until it is resolved.
 #[derive(Clone, Copy)]
@@ -73,10 +83,54 @@ impl<'a> Checker<'a> {
     pub(in crate::check) fn template_arguments(&mut self, written: Option<Run>) -> Option<Vec<TemplateArgument>> {
         let mut arguments = Vec::new();
         for &argument in written.unwrap_or_default().of(&self.ast.template_arguments) {
-            let operand = self.operand(argument);
-            arguments.push(self.template_argument(operand)?);
+            arguments.push(self.written_argument(argument)?);
         }
         Some(arguments)
+    }
+
+    /// The bare name of a template stays a template until it meets its parameter.
+    fn written_argument(&mut self, written: ast::TemplateArgument) -> Option<TemplateArgument> {
+        if let ast::TemplateArgument::Type(ty) = written
+            && let TypeBase::Named(path) = self.written_type(ty).base
+            && self.last_segment(path).arguments.is_none()
+        {
+            match self.resolve_name(path, "name") {
+                Entity::Template(id) => return Some(TemplateArgument::Template(id.0)),
+                Entity::Error => return None,
+                _ => {}
+            }
+        }
+        match self.operand(written) {
+            Operand::Type(Qualified { ty, modifiers }) if modifiers.has(QUALIFIERS) && ty != TypeId::ERROR => {
+                Some(qualified_argument(ty, modifiers))
+            }
+            operand => self.template_argument(operand),
+        }
+    }
+
+    /// `argument` as the kind of thing that `parameter` stands for, or the name of that kind.
+    fn as_kind_of(
+        &mut self,
+        parameter: &ast::TemplateParameter,
+        argument: TemplateArgument,
+        span: Span,
+    ) -> Result<TemplateArgument, &'static str> {
+        use TemplateArgument::{Template, Type, Value};
+        match (argument.unqualified(), parameter.ty) {
+            (Template(_), _) if parameter.is_template => Ok(argument),
+            // Inside an instance, its name means the template too.
+            (Type(ty), _) if parameter.is_template => {
+                self.template_named(Entity::Type(ty.into())).map(|id| Template(id.0)).ok_or("a template")
+            }
+            _ if parameter.is_template => Err("a template"),
+            (Template(id), None) => match self.instance_with(TemplateId(id), Vec::new(), span) {
+                Entity::Type(named) => Ok(Type(named.ty)),
+                _ => Err("a type"),
+            },
+            (Type(_), None) | (Value(_), Some(_)) => Ok(argument),
+            (_, None) => Err("a type"),
+            (_, Some(_)) => Err("a value"),
+        }
     }
 
     /// The instance of `entity` that `segment` names. A function's arguments are left to the call.
@@ -93,8 +147,12 @@ impl<'a> Checker<'a> {
             }
         };
         let Some(given) = self.template_arguments(segment.arguments) else { return Entity::Error };
-        match self.with_defaults(id, given.into_iter().map(Some).collect(), segment.span) {
-            Some(arguments) => self.instance(id, arguments, segment.span),
+        self.instance_with(id, given, segment.span)
+    }
+
+    fn instance_with(&mut self, id: TemplateId, given: Vec<TemplateArgument>, span: Span) -> Entity {
+        match self.with_defaults(id, given.into_iter().map(Some).collect(), span) {
+            Some(arguments) => self.instance(id, arguments, span),
             None => Entity::Error,
         }
     }
@@ -121,22 +179,20 @@ impl<'a> Checker<'a> {
             let default = parameter.default.or(later_defaults.get(index).and_then(|later| later.default));
             let argument = match (given.get(index).copied().flatten(), default) {
                 (Some(argument), _) => Some(argument),
-                (None, Some(default)) => {
-                    let operand = self.operand(default);
-                    self.template_argument(operand)
-                }
+                (None, Some(default)) => self.written_argument(default),
                 (None, None) => {
                     problem = Some(format!("needs an argument for `{}`", self.text(parameter.name)));
                     None
                 }
             };
             let Some(argument) = argument else { break };
-            if matches!(argument, TemplateArgument::Type(_)) != parameter.ty.is_none() {
-                let kind = if parameter.ty.is_none() { "a type" } else { "a value" };
-                problem = Some(format!("needs {kind} for `{}`", self.text(parameter.name)));
-                break;
+            match self.as_kind_of(parameter, argument, span) {
+                Ok(argument) => arguments.push(self.bind_parameter(parameter, argument)),
+                Err(kind) => {
+                    problem = Some(format!("needs {kind} for `{}`", self.text(parameter.name)));
+                    break;
+                }
             }
-            arguments.push(self.bind_parameter(parameter, argument));
         }
         self.templates.depth -= 1;
         self.leave(outer);
@@ -159,6 +215,8 @@ impl<'a> Checker<'a> {
     fn bind_parameter(&mut self, parameter: &ast::TemplateParameter, argument: TemplateArgument) -> TemplateArgument {
         let (entity, argument) = match (argument, parameter.ty) {
             (TemplateArgument::Type(ty), _) => (Entity::Type(ty.into()), argument),
+            (TemplateArgument::Qualified(ty, modifiers), _) => (Entity::Type(Qualified { ty, modifiers }), argument),
+            (TemplateArgument::Template(id), _) => (Entity::Template(TemplateId(id)), argument),
             (TemplateArgument::Value(value), written) => {
                 let ty = written.map_or(TypeId::INT, |written| self.resolve_type(written).ty);
                 match self.program.types.arithmetic(ty) {
@@ -196,7 +254,12 @@ impl<'a> Checker<'a> {
     pub(super) fn instance_name(&self, name: Symbol, arguments: &[TemplateArgument]) -> String {
         let spell = |argument: &TemplateArgument| match *argument {
             TemplateArgument::Type(ty) => self.show(ty),
+            TemplateArgument::Qualified(ty, qualifiers) => {
+                let word = |modifier, word| if qualifiers.has(modifier) { word } else { "" };
+                [word(Modifiers::CONST, "const "), &self.show(ty), word(Modifiers::REFERENCE, "&")].concat()
+            }
             TemplateArgument::Value(value) => (value as i64).to_string(),
+            TemplateArgument::Template(id) => self.text(self.templates[TemplateId(id)].name).to_owned(),
         };
         let mut list = arguments.iter().map(spell).collect::<Vec<_>>().join(", ");
         list.truncate(list.floor_char_boundary(MAX_NAME_LENGTH));

@@ -45,7 +45,7 @@ impl Checker<'_> {
         let scalar = match arguments.first() {
             None => Some(Scalar::F32),
             Some(&Ty(ty)) => scalar_of(ty),
-            Some(Value(_)) => None,
+            Some(_) => None,
         };
         let length = |index: usize| match arguments.get(index) {
             None => Some(4),

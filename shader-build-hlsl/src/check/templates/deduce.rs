@@ -2,10 +2,11 @@
 //!
 //! Deduction only gathers. Whether the result fits is seen afterwards, by substituting it.
 
+use super::arguments::qualified_argument;
 use super::{Generic, Pattern};
 use crate::check::Checker;
 use crate::check::names::Entity;
-use crate::hir::Run;
+use crate::hir::{Modifiers, Run};
 use crate::intrinsics::TemplateArgument;
 use crate::source::Symbol;
 use crate::syntax::ast::{self, Ast, ExprKind, ItemKind, Path, TemplateParameter, TypeBase, TypeNameId};
@@ -62,6 +63,20 @@ impl<'a> Checker<'a> {
             (ast::TemplateArgument::Type(written), TemplateArgument::Type(ty)) => {
                 return self.deduce_type(deduction, written, Run::default(), ty);
             }
+            (ast::TemplateArgument::Type(id), TemplateArgument::Qualified(ty, qualifiers)) => {
+                // The parameter takes the qualifiers that the pattern does not spell.
+                let written = self.written_type(id);
+                let parameters = &self.ast[deduction.pattern.written].parameters;
+                return match written.base {
+                    TypeBase::Named(path)
+                        if written.dimensions.len == 0
+                            && let Some(index) = self.parameter_named(parameters, path) =>
+                    {
+                        deduction.record(index, qualified_argument(ty, Modifiers(qualifiers.0 & !written.modifiers.0)))
+                    }
+                    _ => self.deduce_type(deduction, id, Run::default(), ty),
+                };
+            }
             (ast::TemplateArgument::Type(written), _) => match self.written_type(written).base {
                 TypeBase::Named(path) => path,
                 _ => return,
@@ -111,7 +126,18 @@ impl<'a> Checker<'a> {
             return;
         }
         let outer = self.enter(deduction.pattern.scope);
-        let template = self.tentatively(|checker| Some(checker.resolve_name(path, "template")));
+        let name = self.last_segment(path).name;
+        let template = match self.ast[deduction.pattern.written]
+            .parameters
+            .iter()
+            .position(|it| it.is_template && it.name == name)
+        {
+            Some(index) => self.template_named(Entity::Type(actual.into())).map(|id| {
+                deduction.record(index, TemplateArgument::Template(id.0));
+                Entity::Template(id)
+            }),
+            None => self.tentatively(|checker| Some(checker.resolve_name(path, "template"))),
+        };
         self.leave(outer);
         let found = template.map_or(Vec::new(), |template| self.arguments_of(template, actual));
         for (&written, actual) in arguments.of(&self.ast.template_arguments).iter().zip(found) {
@@ -167,7 +193,9 @@ impl<'a> Checker<'a> {
                 _ => return 1,
             },
             ast::TemplateArgument::Type(ty) => match *self.written_type(ty) {
-                ast::TypeName { base: TypeBase::Named(path), dimensions, .. } => (path, dimensions.len as i64),
+                ast::TypeName { base: TypeBase::Named(path), dimensions, modifiers, .. } => {
+                    (path, dimensions.len as i64 + i64::from(modifiers.has(Modifiers::CONST)))
+                }
                 _ => return 1,
             },
         };

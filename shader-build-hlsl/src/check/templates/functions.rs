@@ -206,7 +206,8 @@ impl<'a> Checker<'a> {
     /// Notes that `function` is called at `span`.
     pub(in crate::check) fn note_call(&mut self, function: FunctionId, span: Span) {
         let info = &self.functions[function.0 as usize];
-        if info.is_instance && info.request.is_none() {
+        if info.is_instance && info.request.is_none() && self.templates.unevaluated_depth != Some(self.templates.depth)
+        {
             let caller = self.templates.current;
             let depth = caller
                 .and_then(|caller| self.functions[caller.0 as usize].request)

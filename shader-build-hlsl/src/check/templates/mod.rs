@@ -14,7 +14,7 @@ use super::Checker;
 use super::expressions::Candidate;
 use super::names::{BuiltinTemplate, Entity, ScopeId};
 use crate::hash::HashMap;
-use crate::hir::FunctionId;
+use crate::hir::{ExprId, FunctionId};
 use crate::intrinsics::TemplateArgument;
 use crate::source::{Span, Symbol};
 use crate::syntax::ast::{self, Item, ItemKind, Path, TypeBase};
@@ -77,6 +77,8 @@ pub(super) struct Templates {
     /// The instance whose body is being checked.
     current: Option<FunctionId>,
     depth: u32,
+    /// The depth at which an operand of `__decltype` is being checked. Its calls need no bodies.
+    unevaluated_depth: Option<u32>,
     /// How many struct instances had errors. Those are never taken back.
     failures: u32,
     is_exhausted: bool,
@@ -208,6 +210,14 @@ impl<'a> Checker<'a> {
         self.templates.is_exhausted = true;
         self.templates.failures += 1;
         false
+    }
+
+    /// Checks an expression of which only the type matters.
+    pub(super) fn unevaluated(&mut self, expr: ast::ExprId) -> ExprId {
+        let outer = self.templates.unevaluated_depth.replace(self.templates.depth);
+        let value = self.concrete_expr(expr);
+        self.templates.unevaluated_depth = outer;
+        value
     }
 
     /// Runs `attempt`, in which an error only means that a candidate does not fit.

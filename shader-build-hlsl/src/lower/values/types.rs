@@ -1,5 +1,6 @@
 //! The IR types of HLSL values. Buffers spell their own: see `memory::spelling`.
 
+use crate::hir::Program;
 use crate::ir::{Member, StructType, Ty};
 use crate::lower::Lowerer;
 use crate::types::{Scalar, Type, TypeId};
@@ -16,7 +17,10 @@ impl Lowerer<'_> {
         if let Some(&Some(known)) = self.value_types.get(index) {
             return known;
         }
-        let types = &self.program.types;
+        let Program { types, spirv_aliases, .. } = self.program;
+        for alias in spirv_aliases.iter().filter(|alias| alias.ty == ty) {
+            self.require_inline_features(alias);
+        }
         let made = match types.get(ty) {
             Type::Void => Ty::VOID,
             Type::Enum(id) => Ty::vector(types.enums[id.0 as usize].underlying, 1),

@@ -24,6 +24,10 @@ template <> struct Factorial<0> { static const uint value = 1; };
 template <typename T> struct Traits { typedef T Scalar; static const int length = 1; };
 template <typename T, int N> struct Traits<vector<T, N> > { using Scalar = T; static const int length = N; };
 
+template <template <typename> class Combine, typename T> T with_itself(T x) { Combine<T> combine; return combine(x, x); }
+template <typename T> struct Rebound;
+template <template <typename> class Holder, typename T> struct Rebound<Holder<T> > { typedef Holder<float> Type; };
+
 template <typename T> T halved(T x) { return x / 2; }
 template <> uint halved<uint>(uint x) { return 99; }
 template <typename T, int N> T last(vector<T, N> v) { return v[N - 1]; }
@@ -43,6 +47,8 @@ MAIN {
     CHECK(Factorial<5>::value == 120 && Traits<int3>::length == 3 && Traits<float>::length == 1);
     CHECK(halved(seven) == 3 && halved<float>(seven) == 3.5 && halved(7u) == 99 && last(int3(1, 2, seven)) == 7);
     CHECK(mapped(seven, (Negating)0) == -7 && mapped<Doubling>(seven) == 14);
+    Rebound<Sum<int> >::Type real_sum;
+    CHECK(with_itself<Sum>(seven) == 14 && real_sum(0.25, seven) == 7.25);
     exchange(stack.items[0], stack.items[V(1)]);
     CHECK(stack.items[0] == float2(1, 2));
 }
