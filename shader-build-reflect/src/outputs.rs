@@ -9,6 +9,7 @@
 //! | `shaders/NAME.json` | a shader's [`Record`] |
 //! | `shaders/NAME.reflection.json` | its reflection |
 //! | `modules/HASH.spv` | a module, named by its content, so equal modules are stored once |
+//! | `modules/HASH.bin` | the distinct modules of an entry point's permutations, one after another |
 //! | `spaces/FINGERPRINT.json` | how all shaders together use a space that they use differently |
 //!
 //! A shader's path is relative to the package, with `/` between names. Finding one shader reads three small files,
@@ -18,13 +19,14 @@ mod hash;
 mod record;
 mod usage;
 
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use serde_json::{Value, json};
 
 pub use hash::ContentHash;
-pub use record::{Math, Modules, Record, Variant};
+pub use record::{Math, Modules, Record, Stored, Variant};
 pub use usage::{SetUsage, fill_usage, pack as usage_bits};
 
 use crate::Reflection;
@@ -121,6 +123,14 @@ impl Outputs {
         Record::from_json(&read_json(&self.locate(&record_file(path)))?).ok_or_else(|| damaged(&self.root))
     }
 
+    /// The bytes of a module.
+    pub fn read_module(&self, module: &Stored) -> io::Result<Vec<u8>> {
+        let (mut file, mut bytes) = (fs::File::open(self.locate(&module.file))?, Vec::new());
+        file.seek(io::SeekFrom::Start(module.bytes.start as u64))?;
+        file.take(module.bytes.len() as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
     /// Fills in the usage of each descriptor of `reflection`, from all shaders of the package that share its set.
     pub fn share_usage(&self, reflection: &mut Reflection) {
         fill_usage(reflection, &|fingerprint| numbers(&read_json(&self.locate(&space_file(fingerprint))).ok()?));
@@ -155,9 +165,9 @@ pub fn reflection_file(path: &str) -> String {
     format!("shaders/{}.reflection.json", file_stem(path))
 }
 
-/// The file that holds the module `bytes`.
-pub fn module_file(bytes: &[u8]) -> String {
-    format!("modules/{}.spv", ContentHash::of(bytes))
+/// The file that holds `count` modules, whose contents have this hash.
+pub fn module_file(hash: ContentHash, count: usize) -> String {
+    format!("modules/{hash}.{}", if count == 1 { "spv" } else { "bin" })
 }
 
 /// The file with the [`SetUsage::bits`] of a shared set, as a JSON array.

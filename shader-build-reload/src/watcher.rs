@@ -124,8 +124,8 @@ impl Worker {
         let variant = record.variants.into_iter().find(|variant| variant.number == unit.permutation);
         let mut modules = Modules::new();
         for (entry, files) in built.reflection.entry_points.iter().zip(variant.ok_or("it is excluded")?.entry_points) {
-            let file = if unit.flavor == Flavor::Wgpu { files.wgpu } else { files.vulkan };
-            let words = file.and_then(|file| module_words(&fs::read(self.outputs.locate(&file)).ok()?));
+            let stored = if unit.flavor == Flavor::Wgpu { files.wgpu } else { files.vulkan };
+            let words = stored.and_then(|stored| module_words(&self.outputs.read_module(&stored).ok()?));
             modules.extend(words.map(|words| (entry.name.clone(), words)));
             built.thread_group_sizes.push(files.thread_group_size);
         }

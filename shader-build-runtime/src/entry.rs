@@ -39,8 +39,16 @@ pub trait Shader: 'static {
 
 /// An entry point that has modules in the flavour `F`. A program links only the flavours that it asks for.
 pub trait Compiled<F>: Shader {
-    /// The number and little-endian words of each permutation, in order.
-    const MODULES: &'static [(u32, &'static [u8])];
+    /// The number of each permutation, in order, and where its module starts and ends in [`CODE`](Self::CODE).
+    const MODULES: &'static [(u32, usize, usize)];
+    /// Gives the distinct modules, one after another.
+    const CODE: fn() -> &'static [u8];
+
+    /// The little-endian words of a permutation, unless it is excluded.
+    fn bytes(permutation: u32) -> Option<&'static [u8]> {
+        let (_, start, end) = Self::MODULES[Self::MODULES.binary_search_by_key(&permutation, |it| it.0).ok()?];
+        Self::CODE().get(start..end)
+    }
 }
 
 /// A choice of defines for the shaders of `File`: the generated `Permutation`.
@@ -109,10 +117,10 @@ impl<E: Shader> Entry<E> {
     where
         E: Compiled<F>,
     {
-        let words = match (&self.words, E::MODULES.binary_search_by_key(&self.permutation, |&(number, _)| number)) {
+        let words = match (&self.words, E::bytes(self.permutation)) {
             (Some(words), _) => words.clone(),
-            (None, Ok(index)) => crate::spirv::words(E::MODULES[index].1).collect(),
-            (None, Err(_)) => {
+            (None, Some(bytes)) => crate::spirv::words(bytes).collect(),
+            (None, None) => {
                 let problem = format!("permutation {} is excluded, or lacks this entry point", self.permutation);
                 return Err(pipeline_error(&[E::INFO], problem));
             }

@@ -21,7 +21,7 @@ pub fn check(reflection: &Reflection, declarations: &slang::Program) {
     let json = reflection.to_json(declarations);
     assert_eq!(&Reflection::from_json(&json).unwrap(), reflection);
 
-    let file = Some("a.spv".to_owned());
+    let file = Some(outputs::Stored { file: "a.spv".to_owned(), bytes: 0..0 });
     let entry_points =
         vec![Modules { vulkan: file.clone(), wgpu: file, ..Modules::default() }; reflection.entry_points.len()];
     let math = Math::NAMED[json.len() % Math::NAMED.len()].1;

@@ -1,7 +1,6 @@
 //! `shader-build disassemble`.
 
 use std::fs;
-use std::path::Path;
 
 use rspirv::binary::Disassemble;
 
@@ -29,7 +28,7 @@ impl Choice {
     pub fn run(&self, shader: &Shader) -> Outcome {
         let is_module = shader.shader.extension().is_some_and(|it| it.eq_ignore_ascii_case("spv"));
         if is_module && shader.shader.is_file() {
-            return print(&self.text(&shader.shader)?).map(|()| true);
+            return print(&self.text(&fs::read(&shader.shader)?)?).map(|()| true);
         }
         shader.show(&|built| self.all(built))
     }
@@ -42,7 +41,7 @@ impl Choice {
             if self.entry.as_ref().is_some_and(|name| *name != entry.name) {
                 continue;
             }
-            let Some(file) = (if wgpu { &modules.wgpu } else { &modules.vulkan }) else {
+            let Some(stored) = (if wgpu { &modules.wgpu } else { &modules.vulkan }) else {
                 return Err(match entry.wgpu_refusal.as_ref().filter(|_| wgpu) {
                     Some(refusal) => format!("{}: {}", refusal.position, refusal.message).into(),
                     None => format!("`{}` is not built in this flavour or permutation", entry.name).into(),
@@ -53,15 +52,15 @@ impl Choice {
                 "{mark} {}: {} shader\n{}",
                 entry.name,
                 entry.stage.name(),
-                self.text(&built.outputs.locate(file))?
+                self.text(&built.outputs.read_module(stored)?)?
             );
         }
-        if text.is_empty() { Err("the shader has no such entry point".into()) } else { Ok(text) }
+        let called = self.entry.as_ref().map(|name| format!(" called `{name}`")).unwrap_or_default();
+        if text.is_empty() { Err(format!("`{}` has no entry point{called}", built.path).into()) } else { Ok(text) }
     }
 
-    fn text(&self, file: &Path) -> Result<String, Failure> {
-        let words =
-            shader_build::module_words(&fs::read(file)?).ok_or_else(|| format!("{} is not SPIR-V", file.display()))?;
+    fn text(&self, bytes: &[u8]) -> Result<String, Failure> {
+        let words = shader_build::module_words(bytes).ok_or("the file is not SPIR-V")?;
         if self.wgsl { wgsl(&words) } else { spirv(&words) }
     }
 }

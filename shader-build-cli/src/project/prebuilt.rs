@@ -69,7 +69,8 @@ fn differences(first: &Path, second: &Path) -> Vec<PathBuf> {
     for (root, folder) in [first, second].into_iter().flat_map(|root| SUBFOLDERS.map(|folder| (root, folder))) {
         let names = fs::read_dir(root.join(folder)).into_iter().flatten().flatten().map(|entry| entry.file_name());
         let paths = names.map(|name| Path::new(folder).join(name));
-        files.extend(paths.filter(|path| path.extension().is_some_and(|it| it == "spv" || it == "json")));
+        files
+            .extend(paths.filter(|path| path.extension().is_some_and(|it| it == "spv" || it == "bin" || it == "json")));
     }
     let all = [INDEX_FILE, PATHS_FILE].map(PathBuf::from).into_iter().chain(files);
     all.filter(|file| fs::read(first.join(file)).ok() != fs::read(second.join(file)).ok()).collect()

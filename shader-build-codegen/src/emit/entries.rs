@@ -1,8 +1,8 @@
 //! The type, table and modules of each entry point.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use shader_build_reflect::outputs::Modules;
+use shader_build_reflect::outputs::{Modules, Stored};
 use shader_build_reflect::{EntryPoint, Stage, StageVariable, fingerprint};
 
 use super::file_type;
@@ -16,8 +16,8 @@ use crate::text::{commas, diagnostic, doc, plain, put, type_list};
 /// The items that entry points share, in a module of their own, where no HLSL name can clash with them.
 #[derive(Default)]
 struct Support<'a> {
-    /// The number of each module's static.
-    modules: BTreeMap<&'a str, usize>,
+    /// The files of modules. Each has a function, named by its index.
+    files: Vec<&'a str>,
     inputs: BTreeSet<String>,
     refusals: String,
 }
@@ -28,11 +28,10 @@ pub fn entry_points(out: &mut String, plan: &Plan) {
         shader(out, plan, point, entry);
         links(out, point, entry, &mut support);
         let refusal = wgpu_refusal(plan, point, entry);
-        let mut flavor = |name, file: fn(&Modules) -> &Option<String>, refused: bool| {
-            let files = plan.record.variants.iter().filter(|_| !refused);
-            let files =
-                files.filter_map(|variant| Some((variant.number, file(variant.entry_points.get(index)?).as_deref()?)));
-            compiled(out, entry, name, files, &mut support.modules)
+        let mut flavor = |name, module: fn(&Modules) -> &Option<Stored>, refused: bool| {
+            let variants = plan.record.variants.iter().filter(|_| !refused);
+            let modules = variants.filter_map(|it| Some((it.number, module(it.entry_points.get(index)?).as_ref()?)));
+            compiled(out, entry, name, &modules.collect::<Vec<_>>(), &mut support.files)
         };
         let has_vulkan = flavor("Vulkan", |modules| &modules.vulkan, false);
         let has_wgpu = flavor("Wgpu", |modules| &modules.wgpu, refusal.is_some());
@@ -56,13 +55,18 @@ pub fn entry_points(out: &mut String, plan: &Plan) {
         );
         put!(support.refusals, "pub trait Runs{index} {{}}");
         put!(out, "impl<AnyFlavor: hlsl::Runs{index}> __rt::Compiled<AnyFlavor> for {} {{", entry.type_name);
-        put!(out, "const MODULES: &'static [(u32, &'static [u8])] = &[];\n}}");
+        put!(
+            out,
+            "const MODULES: &'static [(u32, usize, usize)] = &[];\nconst CODE: fn() -> &'static [u8] = || &[];\n}}"
+        );
     }
 
     put!(out, "#[doc(hidden)]\npub mod hlsl {{");
-    for (file, number) in support.modules {
+    // A static costs rustc more memory, and a constant may be linked more than once.
+    for (number, file) in support.files.iter().enumerate() {
         let path = plan.outputs.locate(file);
-        put!(out, "pub(super) static MODULE{number}: &[u8] = ::core::include_bytes!({:?});", path.to_string_lossy());
+        put!(out, "#[inline(never)]\npub(super) fn code{number}() -> &'static [u8] {{");
+        put!(out, "::core::include_bytes!({:?})\n}}", path.to_string_lossy());
     }
     support.inputs.iter().for_each(|input| put!(out, "pub enum {input} {{}}"));
     put!(out, "{}}}", support.refusals);
@@ -73,18 +77,21 @@ fn compiled<'a>(
     out: &mut String,
     entry: &Entry,
     flavor: &str,
-    files: impl Iterator<Item = (u32, &'a str)>,
-    modules: &mut BTreeMap<&'a str, usize>,
+    modules: &[(u32, &'a Stored)],
+    files: &mut Vec<&'a str>,
 ) -> bool {
-    let list = commas(files.map(|(permutation, file)| {
-        let next = modules.len();
-        format!("({permutation}, hlsl::MODULE{})", modules.entry(file).or_insert(next))
-    }));
-    if !list.is_empty() {
-        put!(out, "impl __rt::Compiled<__rt::flavor::{flavor}> for {} {{", entry.type_name);
-        put!(out, "const MODULES: &'static [(u32, &'static [u8])] = &[{list}];\n}}");
-    }
-    !list.is_empty()
+    let Some((_, Stored { file, .. })) = modules.first() else { return false };
+    let number = files.iter().position(|known| known == file).unwrap_or_else(|| {
+        files.push(file);
+        files.len() - 1
+    });
+    let list = commas(
+        modules.iter().map(|(permutation, it)| format!("({permutation}, {}, {})", it.bytes.start, it.bytes.end)),
+    );
+    put!(out, "impl __rt::Compiled<__rt::flavor::{flavor}> for {} {{", entry.type_name);
+    put!(out, "const MODULES: &'static [(u32, usize, usize)] = &[{list}];");
+    put!(out, "const CODE: fn() -> &'static [u8] = hlsl::code{number};\n}}");
+    true
 }
 
 fn shader(out: &mut String, plan: &Plan, point: &EntryPoint, entry: &Entry) {

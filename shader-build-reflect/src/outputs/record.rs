@@ -1,5 +1,7 @@
 //! What a build made of one shader.
 
+use std::ops::Range;
+
 use serde_json::{Value, json};
 
 /// The modules of one shader, or why it has none.
@@ -37,18 +39,30 @@ pub struct Variant {
     pub entry_points: Vec<Modules>,
 }
 
-/// The two flavours of one entry point, as names for [`Outputs::locate`](super::Outputs::locate).
+/// The two flavours of one entry point.
 ///
 /// A flavour is absent if the `targets` option drops it, if wgpu cannot run it (the reflection says why), or if the
 /// permutation lacks the entry point.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Modules {
-    /// The file of little-endian words for Vulkan.
-    pub vulkan: Option<String>,
-    /// The file for wgpu.
-    pub wgpu: Option<String>,
+    /// The module for Vulkan.
+    pub vulkan: Option<Stored>,
+    /// The module for wgpu.
+    pub wgpu: Option<Stored>,
     /// This permutation's `[numthreads]`, which may differ from that of the others.
     pub thread_group_size: Option<[u32; 3]>,
+}
+
+/// Where the little-endian words of a module lie.
+///
+/// All permutations of an entry point in one flavour share a file, since rustc's time grows with the square of the
+/// number of files that a crate includes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Stored {
+    /// A name for [`Outputs::locate`](super::Outputs::locate).
+    pub file: String,
+    /// Its bytes in that file.
+    pub bytes: Range<usize>,
 }
 
 impl Record {
@@ -69,16 +83,19 @@ impl Record {
 
 impl Variant {
     fn to_json(&self) -> Value {
-        let entry =
-            |entry: &Modules| json!({ "vulkan": entry.vulkan, "wgpu": entry.wgpu, "threads": entry.thread_group_size });
+        let stored = |it: &Option<Stored>| it.as_ref().map(|it| json!([it.file, it.bytes.start, it.bytes.end]));
+        let entry = |it: &Modules| json!({ "vulkan": stored(&it.vulkan), "wgpu": stored(&it.wgpu), "threads": it.thread_group_size });
         json!({ "number": self.number, "entryPoints": self.entry_points.iter().map(entry).collect::<Value>() })
     }
 
     fn from_json(json: &Value) -> Option<Variant> {
-        let file = |json: &Value| json.as_str().map(str::to_owned);
+        let offset = |json: &Value| json.as_u64()?.try_into().ok();
+        let stored = |json: &Value| {
+            Some(Stored { file: json[0].as_str()?.to_owned(), bytes: offset(&json[1])?..offset(&json[2])? })
+        };
         let entry = |json: &Value| Modules {
-            vulkan: file(&json["vulkan"]),
-            wgpu: file(&json["wgpu"]),
+            vulkan: stored(&json["vulkan"]),
+            wgpu: stored(&json["wgpu"]),
             thread_group_size: super::numbers(&json["threads"]).and_then(|size| size.try_into().ok()),
         };
         let entry_points = json["entryPoints"].as_array()?.iter().map(entry).collect();

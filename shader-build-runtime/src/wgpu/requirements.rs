@@ -54,7 +54,7 @@ impl Requirements {
     /// Adds the needs of an entry point, in all its permutations.
     #[must_use]
     pub fn with<E: Compiled<flavor::Wgpu>>(mut self, _entry: &Entry<E>) -> Self {
-        E::MODULES.iter().for_each(|(_, bytes)| self.add_code(E::INFO, words(bytes)));
+        E::MODULES.iter().filter_map(|it| E::bytes(it.0)).for_each(|bytes| self.add_code(E::INFO, words(bytes)));
         self.of_stage(E::INFO, std::iter::empty())
     }
 

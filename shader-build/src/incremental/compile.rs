@@ -5,12 +5,12 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use shader_build_hlsl::{Compiler, Output, Reflected};
-use shader_build_reflect::outputs::{self, Modules, Record, SetUsage, Variant};
+use shader_build_reflect::outputs::{self, Modules, Record, SetUsage, Stored, Variant};
 use shader_build_reflect::sort;
 
 use super::Builder;
 use super::cache::Outcome;
-use super::store::Store;
+use super::store::{Pack, Store};
 use crate::config::ShaderSettings;
 use crate::discover::has_extension;
 use crate::permutations::{Merger, Plan};
@@ -44,7 +44,7 @@ pub fn compile_all(
             Err(message) => output = Output { messages: vec![*message], ..Output::default() },
         }
         let reflected = output.reflection.take().unwrap_or_default();
-        shader.add(0, output, &reflected, None)?;
+        shader.add(0, output, &reflected, None);
         shader.finish(reflected).map(Step::Done)
     });
 
@@ -66,7 +66,7 @@ pub fn compile_all(
                 let label = plan.describe(number);
                 shader.note_inputs(&output);
                 merger.fit(&mut output, &label);
-                shader.add(number, output, &merger.union, Some(&label))?;
+                shader.add(number, output, &merger.union, Some(&label));
             }
             if shader.failed() {
                 break;
@@ -96,7 +96,10 @@ struct Parts {
     inputs: BTreeSet<String>,
     messages: Vec<Message>,
     seen: HashSet<Message>,
+    /// Their modules lie in `packs`, whose files have no names until all are in.
     variants: Vec<Variant>,
+    /// For each entry point, those for Vulkan and for wgpu.
+    packs: Vec<[Pack; 2]>,
     /// A crash leaves the inputs unknown, so its outcome is never fresh.
     crashed: bool,
 }
@@ -111,8 +114,8 @@ impl Shader<'_> {
         self.parts.crashed |= output.files.is_empty();
     }
 
-    /// Stores the modules of permutation `number`, in the order that `union` has the entry points.
-    fn add(&mut self, number: u32, output: Output, union: &Reflected, label: Option<&str>) -> io::Result<()> {
+    /// Keeps the modules of permutation `number`, in the order that `union` has the entry points.
+    fn add(&mut self, number: u32, output: Output, union: &Reflected, label: Option<&str>) {
         for mut message in output.messages {
             if self.parts.seen.insert(message.clone()) {
                 let label = label.filter(|label| !message.text.contains(label));
@@ -121,23 +124,20 @@ impl Shader<'_> {
             }
         }
         if self.failed() {
-            return Ok(());
+            return;
         }
-        let store = |words: Option<&Vec<u32>>| words.map(|words| self.store.add_module(words)).transpose();
+        let keep = |pack: &mut Pack, words: &Vec<u32>| Stored { file: String::new(), bytes: pack.add(words) };
+        self.parts.packs.resize_with(union.model.entry_points.len(), Default::default);
         let mut entry_points = Vec::new();
-        for entry in &union.model.entry_points {
+        for (entry, [vulkan, wgpu]) in union.model.entry_points.iter().zip(&mut self.parts.packs) {
             let found = output.entry_points.iter().find(|own| own.name == entry.name && own.stage == Some(entry.stage));
-            entry_points.push(match found {
-                None => Modules::default(),
-                Some(compiled) => Modules {
-                    vulkan: store(compiled.vulkan.as_ref())?,
-                    wgpu: store(compiled.wgpu.iter().flatten().next())?,
-                    thread_group_size: compiled.thread_group_size,
-                },
-            });
+            entry_points.push(found.map_or_else(Modules::default, |compiled| Modules {
+                vulkan: compiled.vulkan.as_ref().map(|words| keep(vulkan, words)),
+                wgpu: compiled.wgpu.iter().flatten().next().map(|words| keep(wgpu, words)),
+                thread_group_size: compiled.thread_group_size,
+            }));
         }
         self.parts.variants.push(Variant { number, entry_points });
-        Ok(())
     }
 
     fn finish(self, reflected: Reflected) -> io::Result<Outcome> {
@@ -150,11 +150,20 @@ impl Shader<'_> {
         } else {
             record.variants = self.parts.variants;
             sort::by_key(&mut record.variants, |variant| variant.number);
+            let mut names = vec![[None, None]; self.parts.packs.len()];
             for variant in &mut record.variants {
-                variant.entry_points.resize_with(reflected.model.entry_points.len(), Modules::default);
-                files
-                    .extend(variant.entry_points.iter().flat_map(|both| both.vulkan.iter().chain(&both.wgpu)).cloned());
+                variant.entry_points.resize_with(names.len(), Modules::default);
+                for (at, modules) in variant.entry_points.iter_mut().enumerate() {
+                    for (flavor, stored) in [&mut modules.vulkan, &mut modules.wgpu].into_iter().enumerate() {
+                        let Some(stored) = stored else { continue };
+                        stored.file.clone_from(match &mut names[at][flavor] {
+                            Some(name) => name,
+                            unnamed => unnamed.insert(self.store.add_modules(&self.parts.packs[at][flavor])?),
+                        });
+                    }
+                }
             }
+            files.extend(names.into_iter().flatten().flatten());
             let file = outputs::reflection_file(self.path);
             self.store.write(&file, reflected.to_json().as_bytes())?;
             files.insert(file);

@@ -1,11 +1,12 @@
 //! Writes the output folder.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
-use shader_build_reflect::outputs;
+use shader_build_reflect::outputs::{self, ContentHash};
 
 /// The output folder. Files have the names that [`outputs`] gives them.
 pub struct Store {
@@ -36,12 +37,11 @@ impl Store {
         write_if_changed(&self.root.join(file), bytes)
     }
 
-    /// Stores a module under the name of its content, and gives that name.
-    pub fn add_module(&self, words: &[u32]) -> io::Result<String> {
-        let bytes = crate::module_bytes(words);
-        let file = outputs::module_file(&bytes);
+    /// Stores modules under the name of their content, and gives that name.
+    pub fn add_modules(&self, pack: &Pack) -> io::Result<String> {
+        let file = outputs::module_file(pack.hash, pack.places.len());
         if self.claimed.lock().unwrap_or_else(PoisonError::into_inner).insert(file.clone()) {
-            self.write(&file, &bytes)?;
+            self.write(&file, &pack.bytes)?;
         }
         Ok(file)
     }
@@ -50,6 +50,28 @@ impl Store {
         let mut present = self.found;
         present.extend(self.claimed.into_inner().unwrap_or_else(PoisonError::into_inner));
         present.difference(wanted).try_for_each(|file| fs::remove_file(self.root.join(file)))
+    }
+}
+
+/// The distinct modules of one entry point in one flavour.
+#[derive(Default)]
+pub struct Pack {
+    bytes: Vec<u8>,
+    hash: ContentHash,
+    places: HashMap<ContentHash, Range<usize>>,
+}
+
+impl Pack {
+    /// Adds a module unless it is there, and says where it lies.
+    pub fn add(&mut self, words: &[u32]) -> Range<usize> {
+        let bytes = crate::module_bytes(words);
+        let hash = ContentHash::of(&bytes);
+        let place = self.places.entry(hash).or_insert_with(|| {
+            self.hash = self.hash.then(&hash.0.to_le_bytes());
+            self.bytes.extend_from_slice(&bytes);
+            self.bytes.len() - bytes.len()..self.bytes.len()
+        });
+        place.clone()
     }
 }
 

@@ -1,5 +1,7 @@
 //! One shader under every combination of some defines.
 
+use std::collections::HashSet;
+
 use shader_build::reflect::import_spirv;
 
 use crate::project::{Project, contents, module_of, storing};
@@ -35,7 +37,10 @@ fn options_declare_permutations_too_and_equal_modules_are_stored_once() {
     let project = Project::new(options, &[("a.hlsl", &storing("N"))]);
     project.build();
     assert_eq!(project.record("a.hlsl").variants.len(), 4);
-    assert_eq!(contents(&project.out_dir()).keys().filter(|path| path.starts_with("modules")).count(), 2);
+    let distinct: HashSet<Vec<u8>> = (0..4).map(|at| project.module("a.hlsl", at)).collect();
+    let files = contents(&project.out_dir()).into_iter().filter(|(path, _)| path.starts_with("modules"));
+    assert_eq!(distinct.len(), 2);
+    assert_eq!(files.map(|(_, bytes)| bytes.len()).sum::<usize>(), distinct.iter().map(Vec::len).sum::<usize>());
 }
 
 #[test]

@@ -85,8 +85,8 @@ impl Project {
 
     /// The Vulkan module of the first entry point, in the permutation at `index` of the record.
     pub fn module(&self, name: &str, index: usize) -> Vec<u8> {
-        let file = self.record(name).variants[index].entry_points[0].vulkan.clone().unwrap();
-        fs::read(self.outputs().locate(&file)).unwrap()
+        let stored = self.record(name).variants[index].entry_points[0].vulkan.clone().unwrap();
+        self.outputs().read_module(&stored).unwrap()
     }
 }
 

@@ -8,7 +8,7 @@ include_shader!("buffers.hlsl");
 include_shader!("linked.vert.hlsl");
 
 fn module<E: Compiled<flavor::Vulkan>>() -> &'static [u8] {
-    E::MODULES[0].1
+    E::bytes(0).unwrap()
 }
 
 #[test]
