@@ -67,7 +67,7 @@ impl Preprocessor<'_> {
         }
         let mut line = std::mem::take(&mut self.line);
         line.clear();
-        append_with_origin(&mut line, &tokens[start..end], self.reading.origin);
+        append_with_origin(&mut line, &tokens[start..end], self.reading.directive_origin);
         self.reading.at = end;
         self.reading.directive += 1;
         line
@@ -129,7 +129,8 @@ impl Preprocessor<'_> {
         if !self.options.ignore_line_directives {
             let line_shift = number - self.reading.file.line_at(span.start).0 as i32 - 1;
             let kind = OriginKind::File { line_shift, name };
-            self.reading.origin = self.unit.map.add_origin(Origin { file, parent, kind });
+            self.reading.directive_origin = self.unit.map.add_directive_origin(Origin { file, parent, kind });
+ self.reading.origin = 0;
         }
     }
 }

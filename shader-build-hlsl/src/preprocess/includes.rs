@@ -70,8 +70,8 @@ impl Preprocessor<'_> {
         self.spend(file.tokens.len(), parent);
         self.unit.tokens.reserve(file.tokens.len());
         let kind = OriginKind::File { line_shift: 0, name: None };
-        let origin = self.unit.map.add_origin(Origin { file: file_index, parent, kind });
-        Reading { file, file_index, origin, at: 0, directive: 0, conditionals: self.conditionals.len() }
+        let directive_origin = self.unit.map.add_directive_origin(Origin { file: file_index, parent, kind });
+        Reading { file, file_index, directive_origin, origin: 0, at: 0, directive: 0, conditionals: self.conditionals.len() }
     }
 
     fn header_name(&mut self, directive: Span, operands: &[Token]) -> Option<HeaderName> {

@@ -84,7 +84,7 @@ pub fn preprocess(
     let mut map = SourceMap::default();
     map.files.push(predefined.clone());
     let kind = OriginKind::File { line_shift: 0, name: None };
-    let origin = map.add_origin(Origin { file: 0, parent: Span::default(), kind });
+    let directive_origin = map.add_directive_origin(Origin { file: 0, parent: Span::default(), kind });
     let mut preprocessor = Preprocessor {
         defined: SymbolTable::new(&sources.interner),
         options: &options.language,
@@ -92,7 +92,7 @@ pub fn preprocess(
         loader,
         diagnostics,
         unit: Unit { map, pragmas: Vec::new(), complete: true, tokens: Vec::new(), matrix_packing: Vec::new() },
-        reading: Reading { file: predefined, file_index: 0, origin, at: 0, directive: 0, conditionals: 0 },
+        reading: Reading { file: predefined, file_index: 0, directive_origin, origin: 0, at: 0, directive: 0, conditionals: 0 },
         includers: Vec::new(),
         pending: Vec::new(),
         line: Vec::new(),
@@ -119,6 +119,8 @@ pub fn preprocess(
 struct Reading {
     file: Arc<File>,
     file_index: u32,
+    directive_origin: u32,
+    /// That of the other tokens; 0 until the first is read.
     origin: u32,
     /// The next token.
     at: usize,
@@ -185,8 +187,17 @@ impl Preprocessor<'_> {
         }
         if end > start {
             self.reading.at = end;
-            append_with_origin(&mut self.unit.tokens, &tokens[start..end], self.reading.origin);
+            let origin = self.token_origin();
+            append_with_origin(&mut self.unit.tokens, &self.reading.file.tokens[start..end], origin);
         }
+    }
+
+    #[inline(always)]
+    fn token_origin(&mut self) -> u32 {
+        if self.reading.origin == 0 {
+            self.reading.origin = self.unit.map.add_origin_beside(self.reading.directive_origin);
+        }
+        self.reading.origin
     }
 
     /// The next token before expansion. Directives on the way are carried out.
@@ -200,13 +211,14 @@ impl Preprocessor<'_> {
                 continue;
             }
             let mut token = self.reading.file.tokens[self.reading.at];
-            token.span.origin = self.reading.origin;
+            token.span.origin = self.reading.directive_origin;
             match token.kind {
                 TokenKind::Directive => self.directive(),
                 TokenKind::End if self.leave_file() => {}
                 TokenKind::End => return token,
                 _ => {
                     self.reading.at += 1;
+                    token.span.origin = self.token_origin();
                     return token;
                 }
             }

@@ -80,12 +80,18 @@ impl std::fmt::Display for Location {
     }
 }
 
+/// The first number of a directive's origin.
+const IN_DIRECTIVE: u32 = 1 << 31;
+
 /// Everything that one job read, and where each of its spans lies.
 #[derive(Default)]
 pub struct SourceMap {
     /// The first is the text of the predefined macros; the main file follows.
     pub(crate) files: Vec<Arc<File>>,
+    /// Those of the tokens that the parser reads, in the order of their first use.
     pub(crate) origins: Vec<Origin>,
+    /// Those of directives. They are numbered apart, so that a header's spans are the same however it was reached.
+    directive_origins: Vec<Origin>,
     pub(crate) line_names: Vec<String>,
     pub(crate) missing: Vec<PathBuf>,
 }
@@ -150,12 +156,25 @@ impl SourceMap {
     }
 
     pub(crate) fn origin(&self, span: Span) -> Option<Origin> {
-        self.origins.get((span.origin as usize).checked_sub(1)?).copied()
+        match span.origin {
+            IN_DIRECTIVE.. => self.directive_origins.get((span.origin - IN_DIRECTIVE) as usize).copied(),
+            number => self.origins.get((number as usize).checked_sub(1)?).copied(),
+        }
     }
 
     pub(crate) fn add_origin(&mut self, origin: Origin) -> u32 {
         self.origins.push(origin);
         self.origins.len() as u32
+    }
+
+    pub(crate) fn add_directive_origin(&mut self, origin: Origin) -> u32 {
+        self.directive_origins.push(origin);
+        IN_DIRECTIVE + self.directive_origins.len() as u32 - 1
+    }
+
+    /// A number for the tokens that lie between the directives of this origin.
+    pub(crate) fn add_origin_beside(&mut self, directives: u32) -> u32 {
+        self.add_origin(self.directive_origins[(directives - IN_DIRECTIVE) as usize])
     }
 
     pub(crate) fn outside_macros(&self, mut span: Span) -> Span {
