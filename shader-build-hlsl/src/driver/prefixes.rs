@@ -88,7 +88,7 @@ impl Prefixes {
             progress = reader.advance(progress, &mut self.ast, pause);
             if !progress.diagnostics.has_errors() && !progress.checker.depends_on_stage() {
                 // The shorter of two checkpoints serves more jobs, unless it saves them little.
-                self.checkpoints.retain(|earlier| earlier.parser.position() >= pause / 3);
+                self.checkpoints.retain(|earlier| earlier.parser.position() >= pause / 8);
                 self.checkpoints.truncate(MAX_CHECKPOINTS - 1);
                 self.checkpoints.push(progress.clone());
             }

@@ -130,7 +130,7 @@ impl Preprocessor<'_> {
             let line_shift = number - self.reading.file.line_at(span.start).0 as i32 - 1;
             let kind = OriginKind::File { line_shift, name };
             self.reading.directive_origin = self.unit.map.add_directive_origin(Origin { file, parent, kind });
- self.reading.origin = 0;
+            self.reading.origin = 0;
         }
     }
 }

@@ -71,7 +71,15 @@ impl Preprocessor<'_> {
         self.unit.tokens.reserve(file.tokens.len());
         let kind = OriginKind::File { line_shift: 0, name: None };
         let directive_origin = self.unit.map.add_directive_origin(Origin { file: file_index, parent, kind });
-        Reading { file, file_index, directive_origin, origin: 0, at: 0, directive: 0, conditionals: self.conditionals.len() }
+        Reading {
+            file,
+            file_index,
+            directive_origin,
+            origin: 0,
+            at: 0,
+            directive: 0,
+            conditionals: self.conditionals.len(),
+        }
     }
 
     fn header_name(&mut self, directive: Span, operands: &[Token]) -> Option<HeaderName> {
