@@ -25,13 +25,12 @@ use crate::syntax::ast::Ast;
 use crate::types::layout::Layouts;
 use crate::types::{Field, StructId, Type, TypeId};
 use declarations::{FunctionInfo, PatchFunction, Record};
-
 use expressions::Overloads;
 use names::{ScopeId, Scopes};
 use templates::Templates;
 
 /// The options that the parser and the checker read, besides the stage.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Dialect {
     version: LanguageVersion,
     enable_16bit_types: bool,
@@ -47,47 +46,80 @@ impl Dialect {
     }
 }
 
-/// What the [`Checker`] knows between two declarations at file scope.
-#[derive(Clone)]
-pub struct Progress {
-    /// How many of the tree's items are checked.
-    items: usize,
-    program: Program,
-    scopes: Scopes,
-    records: Vec<Record>,
-    functions: Vec<FunctionInfo>,
-    overloads: Vec<Overloads>,
-    templates: Templates,
-    loose_globals: Option<Block>,
-    patch_functions: Vec<PatchFunction>,
-    declared_spirv_types: Vec<(u32, TypeId)>,
-    known_values: KnownValues,
-    layouts: Layouts,
-    depends_on_stage: bool,
+/// Declares the [`Checker`], and as [`Progress`] the fields that last from one declaration at file scope to the next.
+macro_rules! checker {
+    (lasting { $($(#[$a:meta])* $lasting:ident: $kept:ty,)* } passing { $($(#[$b:meta])* $passing:ident: $dropped:ty,)* }) => {
+        #[derive(Clone)]
+        pub struct Progress {
+            scopes: Scopes,
+            $($(#[$a])* $lasting: $kept,)*
+        }
+
+        struct Checker<'a> {
+            ast: &'a Ast,
+            interner: &'a mut Interner,
+            diagnostics: &'a mut Diagnostics,
+            scopes: Scopes,
+            $($(#[$a])* $lasting: $kept,)*
+            $($(#[$b])* $passing: $dropped,)*
+        }
+
+        impl Progress {
+            pub fn new(interner: &Interner) -> Progress {
+                Progress { scopes: Scopes::new(interner), $($lasting: Default::default(),)* }
+            }
+
+            fn resume<'a>(self, ast: &'a Ast, interner: &'a mut Interner, diagnostics: &'a mut Diagnostics) -> Checker<'a> {
+                let scopes = self.scopes;
+                Checker { ast, interner, diagnostics, scopes, $($lasting: self.$lasting,)* $($passing: Default::default(),)* }
+            }
+
+            fn of(checker: Checker<'_>) -> Progress {
+                Progress { scopes: checker.scopes, $($lasting: checker.$lasting,)* }
+            }
+        }
+    };
+}
+
+checker! {
+    lasting {
+        /// How many of the tree's items are checked.
+        checked_items: usize,
+        program: Program,
+        /// One for each struct of the program.
+        records: Vec<Record>,
+        /// One for each function of the program.
+        functions: Vec<FunctionInfo>,
+        overloads: Vec<Overloads>,
+        templates: Templates,
+        loose_globals: Option<Block>,
+        patch_functions: Vec<PatchFunction>,
+        /// Each `vk::ext_type<N>` by its number.
+        declared_spirv_types: Vec<(u32, TypeId)>,
+        known_values: KnownValues,
+        layouts: Layouts,
+        /// Whether `stage` was read before the end of the unit.
+        depends_on_stage: bool,
+    }
+    passing {
+        dialect: Dialect,
+        stage: Option<Stage>,
+        is_2021: bool,
+        context: Context,
+        /// The `cbuffer` whose members are being declared.
+        open_block: Option<Block>,
+        /// How many struct definitions enclose this point.
+        open_structs: u32,
+        /// Methods whose bodies are checked when the outermost struct ends.
+        waiting_methods: Vec<FunctionId>,
+        /// The statements of the blocks that are being checked, innermost last.
+        open_stmts: Vec<StmtId>,
+        /// How many expressions and types enclose this point, through instantiations too.
+        depth: u32,
+    }
 }
 
 impl Progress {
-    pub fn new(interner: &Interner) -> Progress {
-        let (program, records, functions, overloads, templates, loose_globals) = Default::default();
-        let (patch_functions, declared_spirv_types, known_values, layouts, depends_on_stage) = Default::default();
-        let (items, scopes) = (0, Scopes::new(interner));
-        Progress {
-            items,
-            program,
-            scopes,
-            records,
-            functions,
-            overloads,
-            templates,
-            loose_globals,
-            patch_functions,
-            declared_spirv_types,
-            known_values,
-            layouts,
-            depends_on_stage,
-        }
-    }
-
     /// Whether another stage could have led to another state.
     pub fn depends_on_stage(&self) -> bool {
         self.depends_on_stage
@@ -108,52 +140,15 @@ pub fn check(
     interner: &mut Interner,
     diagnostics: &mut Diagnostics,
 ) -> Progress {
-    let Progress {
-        items,
-        program,
-        scopes,
-        records,
-        functions,
-        overloads,
-        templates,
-        loose_globals,
-        patch_functions,
-        declared_spirv_types,
-        known_values,
-        layouts,
-        depends_on_stage,
-    } = progress;
-    let mut checker = Checker {
-        ast,
-        dialect: Dialect::of(options),
-        stage: options.stage,
-        is_2021: options.version >= LanguageVersion::V2021,
-        interner,
-        diagnostics,
-        context: Context::default(),
-        open_block: None,
-        open_structs: 0,
-        waiting_methods: Vec::new(),
-        open_stmts: Vec::new(),
-        depth: 0,
-        program,
-        scopes,
-        records,
-        functions,
-        overloads,
-        templates,
-        loose_globals,
-        patch_functions,
-        declared_spirv_types,
-        known_values,
-        layouts,
-        depends_on_stage,
-    };
-    if items == 0 {
+    let mut checker = progress.resume(ast, interner, diagnostics);
+    (checker.dialect, checker.stage) = (Dialect::of(options), options.stage);
+    checker.is_2021 = options.version >= LanguageVersion::V2021;
+    let first = std::mem::replace(&mut checker.checked_items, ast.items.len());
+    if first == 0 {
         checker.program.exprs.reserve(ast.exprs.len() * 5 / 4);
         checker.program.stmts.reserve(ast.stmts.len());
     }
-    checker.items(&ast.items[items..]);
+    checker.items(&ast.items[first..]);
     if is_last {
         checker.check_called_instances();
         checker.resolve_patch_functions();
@@ -161,72 +156,7 @@ pub fn check(
             checker.program.types.define_struct(block.id, block.fields);
         }
     }
-    let Checker {
-        program,
-        scopes,
-        records,
-        functions,
-        overloads,
-        templates,
-        loose_globals,
-        patch_functions,
-        declared_spirv_types,
-        known_values,
-        layouts,
-        depends_on_stage,
-        ..
-    } = checker;
-    Progress {
-        items: ast.items.len(),
-        program,
-        scopes,
-        records,
-        functions,
-        overloads,
-        templates,
-        loose_globals,
-        patch_functions,
-        declared_spirv_types,
-        known_values,
-        layouts,
-        depends_on_stage,
-    }
-}
-
-struct Checker<'a> {
-    ast: &'a Ast,
-    dialect: Dialect,
-    stage: Option<Stage>,
-    /// Whether `stage` was read before the end of the unit.
-    depends_on_stage: bool,
-    is_2021: bool,
-    interner: &'a mut Interner,
-    diagnostics: &'a mut Diagnostics,
-    program: Program,
-    context: Context,
-    scopes: Scopes,
-    /// One for each struct of the program.
-    records: Vec<Record>,
-    /// One for each function of the program.
-    functions: Vec<FunctionInfo>,
-    overloads: Vec<Overloads>,
-    templates: Templates,
-    /// The `cbuffer` whose members are being declared.
-    open_block: Option<Block>,
-    loose_globals: Option<Block>,
-    /// How many struct definitions enclose this point.
-    open_structs: u32,
-    /// Methods whose bodies are checked when the outermost struct ends.
-    waiting_methods: Vec<FunctionId>,
-    patch_functions: Vec<PatchFunction>,
-    /// Each `vk::ext_type<N>` by its number.
-    declared_spirv_types: Vec<(u32, TypeId)>,
-    known_values: KnownValues,
-    layouts: Layouts,
-    /// The statements of the blocks that are being checked, innermost last.
-    open_stmts: Vec<StmtId>,
-    /// How many expressions and types enclose this point, through instantiations too.
-    depth: u32,
+    Progress::of(checker)
 }
 
 /// Where the checker stands. Each body and each instantiation has its own.
