@@ -147,9 +147,3 @@ pub const NAMED_BUILT_INS: &[Meaning] = &[
     built_in("DeviceIndex", INPUTS, BuiltIn::DeviceIndex, UINT),
     built_in("ViewportMaskNV", NOWHERE, BuiltIn::ViewportMaskNV, Kind::Array(U32, 1)),
 ];
-
-/// `TEXCOORD3` as `("TEXCOORD", 3)`.
-pub fn split(semantic: &str) -> (String, u32) {
-    let name = semantic.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    (name.to_ascii_uppercase(), semantic[name.len()..].parse().unwrap_or(0))
-}

@@ -77,7 +77,7 @@ impl Lowerer<'_> {
     ) -> StageNodeId {
         let types = &self.program.types;
         let mut own = declaration.semantic.filter(|_| inherited.is_none()).map(|semantic| {
-            let (name, next) = semantics::split(self.names.text(semantic.text));
+            let (name, next) = semantic.parts(self.names);
             Inherited { spelled: semantic.text, span: semantic.span, name: name.into(), next }
         });
         let semantic = if own.is_some() { &mut own } else { inherited };
