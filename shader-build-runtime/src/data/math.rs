@@ -8,7 +8,7 @@ macro_rules! as_array {
             type Fingerprint = <$array as Data>::Fingerprint;
             const SIZE: usize = <$array>::SIZE;
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn put(&self, at: Place, bytes: &mut [u8]) {
                 <$array>::put(&$to_array(self), at, bytes);
             }

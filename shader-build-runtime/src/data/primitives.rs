@@ -78,7 +78,8 @@ impl<T: Data, const N: usize> Data for [T; N] {
     const SIZE: usize = T::SIZE * N;
     const CONSTANT_SIZE: usize = T::CONSTANT_SIZE * N;
 
-    #[inline]
+    // Only where it is inlined are the offsets constants, so that the loop becomes plain copies.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&self, at: Place, bytes: &mut [u8]) {
         for (index, element) in self.iter().enumerate() {
             element.put(at.element::<T>(index), bytes);
