@@ -26,7 +26,7 @@ const _: () = assert!(size_of::<vk::DescriptorBufferInfo>() == size_of::<vk::Des
 pub struct Writer<'a> {
     device: &'a ash::Device,
     set: vk::DescriptorSet,
-    /// The binding that is being written, and the element that index 0 stands for.
+    /// The binding that is being written, and its first element to write.
     place: Option<(&'a Slot, u32)>,
     /// Each takes as many of the descriptors as it counts. `flush` points it at them.
     writes: ArrayVec<vk::WriteDescriptorSet<'static>, BATCH>,
@@ -62,45 +62,61 @@ impl<'a> Writer<'a> {
 
 impl Sink<Ash> for Writer<'_> {
     #[inline(always)]
-    fn add(&mut self, index: usize, resource: Resource<'_, Ash>) -> Result<()> {
+    fn take<'a>(&mut self, resources: impl Iterator<Item = Resource<'a, Ash>>) -> Result<()> {
         let Some((slot, first)) = self.place else { return Ok(()) };
-        let element = first + index as u32;
         let (info, no_sampler) = (&slot.binding.info, vk::Sampler::null());
-        let (given, descriptor) = match resource {
-            Resource::Uniform(range) => (Type::UNIFORM_BUFFER, buffer(info, range)?),
-            Resource::Buffer(range) => (Type::STORAGE_BUFFER, buffer(info, range)?),
-            Resource::Texture(view) => (Type::SAMPLED_IMAGE, image(Some(view), no_sampler)),
-            Resource::StorageTexture(view) => {
-                (Type::STORAGE_IMAGE, image(Some(of_stated_format(info, view)?), no_sampler))
+        let mut run = Run { ty: slot.ty, start: first, end: first };
+        for (element, resource) in (first..).zip(resources) {
+            let (given, descriptor) = match resource {
+                Resource::Uniform(range) => (Type::UNIFORM_BUFFER, buffer(info, range)?),
+                Resource::Buffer(range) => (Type::STORAGE_BUFFER, buffer(info, range)?),
+                Resource::Texture(view) => (Type::SAMPLED_IMAGE, image(Some(view), no_sampler)),
+                Resource::StorageTexture(view) => {
+                    (Type::STORAGE_IMAGE, image(Some(of_stated_format(info, view)?), no_sampler))
+                }
+                Resource::Sampler(&sampler) => (Type::SAMPLER, image(None, sampler)),
+                Resource::Combined(view, &sampler) => (Type::COMBINED_IMAGE_SAMPLER, image(Some(view), sampler)),
+                Resource::TexelBuffer(&texel_buffer) => (Type::UNIFORM_TEXEL_BUFFER, Descriptor { texel_buffer }),
+                Resource::StorageTexelBuffer(&texel_buffer) => {
+                    (Type::STORAGE_TEXEL_BUFFER, Descriptor { texel_buffer })
+                }
+                Resource::AccelerationStructure(&raw) => {
+                    self.write_structure(slot, element, raw)?;
+                    continue;
+                }
+                Resource::Placeholder => continue,
+            };
+            let ty = if given == slot.takes { slot.ty } else { in_heap(slot, given)? };
+            let is_small = matches!(given, Type::UNIFORM_TEXEL_BUFFER | Type::STORAGE_TEXEL_BUFFER);
+            if ty != run.ty || element != run.end || is_small || self.descriptors.is_full() {
+                self.close(slot, std::mem::replace(&mut run, Run { ty, start: element, end: element }));
+                if self.descriptors.is_full() {
+                    self.flush();
+                }
             }
-            Resource::Sampler(&sampler) => (Type::SAMPLER, image(None, sampler)),
-            Resource::Combined(view, &sampler) => (Type::COMBINED_IMAGE_SAMPLER, image(Some(view), sampler)),
-            Resource::TexelBuffer(&texel_buffer) => (Type::UNIFORM_TEXEL_BUFFER, Descriptor { texel_buffer }),
-            Resource::StorageTexelBuffer(&texel_buffer) => (Type::STORAGE_TEXEL_BUFFER, Descriptor { texel_buffer }),
-            Resource::AccelerationStructure(&raw) => return self.write_structure(slot, element, raw),
-            Resource::Placeholder => return Ok(()),
-        };
-        let ty = if given == slot.takes { slot.ty } else { in_heap(slot, given)? };
-        if self.descriptors.is_full() {
-            self.flush();
+            self.descriptors.push(descriptor);
+            run.end += 1;
         }
-        self.descriptors.push(descriptor);
-        let is_small = matches!(given, Type::UNIFORM_TEXEL_BUFFER | Type::STORAGE_TEXEL_BUFFER);
-        match self.writes.last_mut() {
-            Some(last)
-                if last.dst_binding == info.binding
-                    && (last.descriptor_type, last.dst_array_element + last.descriptor_count) == (ty, element)
-                    && !is_small =>
-            {
-                last.descriptor_count += 1;
-            }
-            _ => self.writes.push(self.write(slot, element, ty)),
-        }
+        self.close(slot, run);
         Ok(())
     }
 }
 
+/// Consecutive elements of one type, which one write covers.
+struct Run {
+    ty: Type,
+    start: u32,
+    end: u32,
+}
+
 impl Writer<'_> {
+    #[inline(always)]
+    fn close(&mut self, slot: &Slot, Run { ty, start, end }: Run) {
+        if end > start {
+            self.writes.push(self.write(slot, start, ty).descriptor_count(end - start));
+        }
+    }
+
     #[inline(always)]
     fn write<'next>(&self, slot: &Slot, element: u32, ty: Type) -> vk::WriteDescriptorSet<'next> {
         let write = vk::WriteDescriptorSet::default().dst_set(self.set).dst_binding(slot.binding.info.binding);

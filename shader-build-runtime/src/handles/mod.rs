@@ -30,14 +30,14 @@ pub trait Backend: Sized + Debug + 'static {
     type Sink<'a>: Sink<Self>;
 }
 
-/// Takes the handles of a field, one after another.
+/// Takes the handles of a field.
 pub trait Sink<B: Backend> {
-    /// Takes the handle with this index.
-    fn add(&mut self, index: usize, resource: Resource<'_, B>) -> Result<()>;
+    /// Takes them in order.
+    fn take<'a>(&mut self, resources: impl Iterator<Item = Resource<'a, B>>) -> Result<()>;
 }
 
 impl<B: Backend> Sink<B> for () {
-    fn add(&mut self, _: usize, _: Resource<'_, B>) -> Result<()> {
+    fn take<'a>(&mut self, _: impl Iterator<Item = Resource<'a, B>>) -> Result<()> {
         Ok(())
     }
 }
@@ -68,9 +68,9 @@ pub trait Resources<B: Backend> {
     /// One of them.
     fn resource(&self, index: usize) -> Resource<'_, B>;
 
-    /// Hands the first `count` to `sink`. This loop is compiled for each type of handle, so it makes no dynamic call.
+    /// Hands the first `count` to `sink`, whose loop is thus compiled for each type of handle, with no dynamic call.
     fn pour(&self, count: usize, sink: &mut B::Sink<'_>) -> Result<()> {
-        (0..count).try_for_each(|index| sink.add(index, self.resource(index)))
+        sink.take((0..count).map(|index| self.resource(index)))
     }
 }
 
@@ -254,6 +254,10 @@ macro_rules! handle {
             fn resource(&self, _: usize) -> Resource<'_, B> {
                 let $this = self;
                 $resource
+            }
+
+            fn pour(&self, _: usize, sink: &mut B::Sink<'_>) -> crate::Result<()> {
+                crate::Sink::take(sink, std::iter::once(self.resource(0)))
             }
         }
     };
