@@ -15,7 +15,10 @@ fn compute(declarations: &str, body: &str) -> String {
 const SHAPES: [(&str, usize, Shape); 4] = [
     ("shaders, each in a pipeline", 1_000, |project, count| {
         (0..count).try_for_each(|at| project.write(&format!("shaders/s{at}.hlsl"), &hlsl(at)))?;
-        Ok(each(count, |at| format!("gpu.render_pipeline(s{at}::VS_MAIN).pixel(s{at}::PS_MAIN, [TARGET]).build()?;")))
+        Ok(each(count, |at| {
+            let stages = format!("gpu.render_pipeline(s{at}::VS_MAIN).pixel(s{at}::PS_MAIN, [TARGET])");
+            format!("unsafe fn build{at}(gpu: &Gpu) {{ _ = {stages}.build(); }} build{at}(gpu);")
+        }))
     }),
     ("resources in one space, bound", 5_000, |project, count| {
         let textures = each(count, |at| format!("[[vk::binding({})]] Texture2D t{at};", at + 1000));

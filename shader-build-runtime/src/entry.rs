@@ -46,9 +46,13 @@ pub trait Compiled<F>: Shader {
 
     /// The little-endian words of a permutation, unless it is excluded.
     fn bytes(permutation: u32) -> Option<&'static [u8]> {
-        let (_, start, end) = Self::MODULES[Self::MODULES.binary_search_by_key(&permutation, |it| it.0).ok()?];
-        Self::CODE().get(start..end)
+        find(Self::MODULES, Self::CODE(), permutation)
     }
+}
+
+fn find(modules: &[(u32, usize, usize)], code: &'static [u8], permutation: u32) -> Option<&'static [u8]> {
+    let (_, start, end) = modules[modules.binary_search_by_key(&permutation, |it| it.0).ok()?];
+    code.get(start..end)
 }
 
 /// A choice of defines for the shaders of `File`: the generated `Permutation`.
@@ -67,15 +71,33 @@ pub trait Specialization<File> {
 
 /// An entry point with the choices that a pipeline needs of it. Generated constants such as `VS_MAIN` are these.
 pub struct Entry<E> {
+    choices: Choices,
+    marker: PhantomData<fn() -> E>,
+}
+
+/// What an [`Entry`] holds. It has no type parameter, so a program compiles its code once and not for every shader.
+#[derive(Clone)]
+struct Choices {
     permutation: u32,
     constants: Vec<(u32, u64)>,
     words: Option<Vec<u32>>,
-    marker: PhantomData<fn() -> E>,
+}
+
+impl Choices {
+    fn module(&self, info: &'static EntryInfo, built: Option<&[u8]>) -> Result<Module> {
+        let words = self.words.clone().or_else(|| Some(crate::spirv::words(built?).collect())).ok_or_else(|| {
+            pipeline_error(&[info], format!("permutation {} is excluded, or lacks this entry point", self.permutation))
+        })?;
+        let mut module = Module { info, words };
+        module.specialize(&self.constants);
+        Ok(module)
+    }
 }
 
 impl<E: Shader> Entry<E> {
     /// The first permutation, with its constants at their defaults.
-    pub const DEFAULT: Self = Entry { permutation: 0, constants: Vec::new(), words: None, marker: PhantomData };
+    pub const DEFAULT: Self =
+        Entry { choices: Choices { permutation: 0, constants: Vec::new(), words: None }, marker: PhantomData };
 
     /// Its table.
     pub const fn info(&self) -> &'static EntryInfo {
@@ -85,19 +107,19 @@ impl<E: Shader> Entry<E> {
     /// Chooses a permutation.
     #[must_use]
     pub fn permutation(mut self, key: impl Permutation<E::File>) -> Self {
-        self.permutation = key.number();
+        self.choices.permutation = key.number();
         self
     }
 
     /// The number of the chosen permutation.
     pub fn permutation_number(&self) -> u32 {
-        self.permutation
+        self.choices.permutation
     }
 
     /// Sets the specialization constants.
     #[must_use]
     pub fn specialize(mut self, constants: impl Specialization<E::File>) -> Self {
-        self.constants = constants.values();
+        self.choices.constants = constants.values();
         self
     }
 
@@ -105,7 +127,7 @@ impl<E: Shader> Entry<E> {
     /// come from a file with the same [`interface`](EntryInfo::interface).
     #[must_use]
     pub fn with_words(mut self, words: Vec<u32>) -> Self {
-        self.words = Some(words);
+        self.choices.words = Some(words);
         self
     }
 
@@ -117,29 +139,19 @@ impl<E: Shader> Entry<E> {
     where
         E: Compiled<F>,
     {
-        let words = match (&self.words, E::bytes(self.permutation)) {
-            (Some(words), _) => words.clone(),
-            (None, Some(bytes)) => crate::spirv::words(bytes).collect(),
-            (None, None) => {
-                let problem = format!("permutation {} is excluded, or lacks this entry point", self.permutation);
-                return Err(pipeline_error(&[E::INFO], problem));
-            }
-        };
-        let mut module = Module { info: E::INFO, words };
-        module.specialize(&self.constants);
-        Ok(module)
+        self.choices.module(E::INFO, E::bytes(self.choices.permutation))
     }
 }
 
 impl<E> Clone for Entry<E> {
     fn clone(&self) -> Self {
-        Entry { constants: self.constants.clone(), words: self.words.clone(), ..*self }
+        Entry { choices: self.choices.clone(), marker: PhantomData }
     }
 }
 
 impl<E: Shader> std::fmt::Debug for Entry<E> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{}, permutation {}", E::INFO, self.permutation)
+        write!(formatter, "{}, permutation {}", E::INFO, self.choices.permutation)
     }
 }
 

@@ -5,10 +5,10 @@ use std::marker::PhantomData;
 use ash::vk;
 
 use super::pipeline::{Common, common_setters, kind};
+use super::state::State;
 use super::{Gpu, Pipeline};
 use crate::checks::{Follows, IsStage, PrecedesGeometry, TakesTargets, late, stage};
 use crate::flavor::Vulkan;
-use crate::info::EntryInfo;
 use crate::{Compiled, Entry, NoPixel, Result, Shader, Then};
 
 /// The targets of a pixel shader that writes no colour.
@@ -33,28 +33,6 @@ impl From<vk::Format> for Target {
     fn from(format: vk::Format) -> Target {
         let blend = vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA);
         Target { format, blend }
-    }
-}
-
-#[derive(Debug, Default)]
-struct State<'a> {
-    targets: Vec<Target>,
-    input_assembly: vk::PipelineInputAssemblyStateCreateInfo<'a>,
-    patch_points: u32,
-    rasterization: vk::PipelineRasterizationStateCreateInfo<'a>,
-    multisample: vk::PipelineMultisampleStateCreateInfo<'a>,
-    depth_format: vk::Format,
-    depth_stencil: vk::PipelineDepthStencilStateCreateInfo<'a>,
-    dynamic: Vec<vk::DynamicState>,
-    render_pass: Option<(vk::RenderPass, u32)>,
-    view_mask: u32,
-}
-
-impl State<'_> {
-    fn set_target(&mut self, location: u32, target: Target) {
-        let location = location.min(64) as usize;
-        self.targets.resize(self.targets.len().max(location + 1), Target::default());
-        self.targets[location] = target;
     }
 }
 
@@ -93,12 +71,7 @@ impl<'a, K, F: Shader> GraphicsBuilder<'a, K, F> {
     where
         F: Compiled<Vulkan>,
     {
-        let mut state =
-            State { dynamic: vec![vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR], ..State::default() };
-        state.input_assembly.topology = vk::PrimitiveTopology::TRIANGLE_LIST;
-        state.rasterization.line_width = 1.0;
-        state.multisample.rasterization_samples = vk::SampleCountFlags::TYPE_1;
-        GraphicsBuilder { common: Common::new(gpu, first.module()), state, marker: PhantomData }
+        GraphicsBuilder { common: Common::new(gpu, first.module()), state: State::new(), marker: PhantomData }
     }
 
     fn with<E: Compiled<Vulkan>, Front, Pixel>(mut self, entry: &Entry<E>) -> GraphicsBuilder<'a, K, Front, Pixel> {
@@ -116,11 +89,7 @@ impl<'a, K, F: Shader> GraphicsBuilder<'a, K, F> {
         P: Compiled<Vulkan, Stage: IsStage<stage::PixelShader, P>, Targets: TakesTargets<N, P>> + Follows<F>,
     {
         const { late::agree(F::INFO, P::INFO) };
-        P::INFO
-            .targets
-            .iter()
-            .zip(targets)
-            .for_each(|(&location, target)| self.state.set_target(location, target.into()));
+        self.state.set_targets(P::INFO, &targets.map(Into::into));
         self.with(&pixel)
     }
 }
@@ -234,16 +203,9 @@ impl<'a, K, F: Shader, P: Shader> GraphicsBuilder<'a, K, F, P> {
     /// # Safety
     /// What was given to the builder must be valid for `vkCreateGraphicsPipelines`.
     pub unsafe fn build(self) -> Result<Pipeline<K, F, P>> {
-        let (gpu, cache) = (self.common.gpu.clone(), self.common.cache);
+        let declared = Pipeline::<K, F, P>::DECLARED;
         // SAFETY: the caller's promise.
-        unsafe {
-            self.build_with(|info| {
-                gpu.device()
-                    .create_graphics_pipelines(cache, &[info], None)
-                    .map_err(|(_, code)| code)
-                    .map(|made| made[0])
-            })
-        }
+        unsafe { self.state.build(self.common, F::INFO, declared) }.map(Pipeline::of)
     }
 
     /// Lets `create` change or extend the finished description, and make the pipeline of it.
@@ -254,62 +216,8 @@ impl<'a, K, F: Shader, P: Shader> GraphicsBuilder<'a, K, F, P> {
         self,
         create: impl FnOnce(vk::GraphicsPipelineCreateInfo<'_>) -> ash::prelude::VkResult<vk::Pipeline>,
     ) -> Result<Pipeline<K, F, P>> {
-        let (state, flags) = (&self.state, self.common.flags);
-        let (bindings, attributes) = vertex_input(F::INFO);
-        let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
-            .vertex_binding_descriptions(&bindings)
-            .vertex_attribute_descriptions(&attributes);
-        let tessellation = vk::PipelineTessellationStateCreateInfo::default().patch_control_points(state.patch_points);
-        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let (formats, blends): (Vec<_>, Vec<_>) =
-            state.targets.iter().map(|target| (target.format, target.blend)).unzip();
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&state.dynamic);
-
-        let mut rendering =
-            vk::PipelineRenderingCreateInfo::default().view_mask(state.view_mask).color_attachment_formats(&formats);
-        if state.depth_format != vk::Format::S8_UINT {
-            rendering.depth_attachment_format = state.depth_format;
-        }
-        if state.depth_stencil.stencil_test_enable == vk::TRUE {
-            rendering.stencil_attachment_format = state.depth_format;
-        }
-        let describe = |stages: &[vk::PipelineShaderStageCreateInfo<'_>], layout| {
-            let info = vk::GraphicsPipelineCreateInfo::default()
-                .flags(flags)
-                .stages(stages)
-                .layout(layout)
-                .vertex_input_state(&vertex_input)
-                .input_assembly_state(&state.input_assembly)
-                .viewport_state(&viewport)
-                .rasterization_state(&state.rasterization)
-                .multisample_state(&state.multisample)
-                .depth_stencil_state(&state.depth_stencil)
-                .color_blend_state(&blend)
-                .dynamic_state(&dynamic);
-            let info = if state.patch_points > 0 { info.tessellation_state(&tessellation) } else { info };
-            let info = match state.render_pass {
-                Some((render_pass, subpass)) => info.render_pass(render_pass).subpass(subpass),
-                None => info.push_next(&mut rendering),
-            };
-            create(info).map(|pipeline| vec![pipeline]).map_err(|code| (Vec::new(), code))
-        };
+        let declared = Pipeline::<K, F, P>::DECLARED;
         // SAFETY: the caller's promise.
-        unsafe { self.common.build(true, describe) }
+        unsafe { self.state.build_with(self.common, F::INFO, declared, create) }.map(Pipeline::of)
     }
-}
-
-/// The vertex bindings and attributes of the entry point with this table, for building a pipeline by hand.
-pub fn vertex_input(
-    shader: &EntryInfo,
-) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
-    let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
-    for (binding, buffer) in (0..).zip(shader.vertex_buffers) {
-        let input_rate = if buffer.per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX };
-        bindings.push(vk::VertexInputBindingDescription { binding, stride: buffer.stride, input_rate });
-        attributes.extend(buffer.attributes.iter().map(|&(location, offset, format)| {
-            vk::VertexInputAttributeDescription { location, binding, format: format.to_vulkan(), offset }
-        }));
-    }
-    (bindings, attributes)
 }

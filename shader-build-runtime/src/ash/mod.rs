@@ -14,6 +14,7 @@ mod pool;
 mod ray_tracing;
 mod requirements;
 mod setup;
+mod state;
 mod writer;
 
 use std::sync::Arc;
@@ -21,7 +22,7 @@ use std::sync::Arc;
 use ash::vk;
 
 pub use commands::Commands;
-pub use graphics::{GraphicsBuilder, NO_TARGETS, Target, vertex_input, viewport};
+pub use graphics::{GraphicsBuilder, NO_TARGETS, Target, viewport};
 pub use handles::View;
 pub use layout::PipelineLayout;
 pub use pipeline::{ComputeBuilder, ComputePipeline, MeshPipeline, Pipeline, RayTracingPipeline, RenderPipeline, kind};
@@ -29,6 +30,7 @@ pub use pool::{Pool, PoolBuilder};
 pub use ray_tracing::RayTracingBuilder;
 pub use requirements::Requirements;
 pub use setup::DeviceSetup;
+pub use state::vertex_input;
 
 use crate::cache::Cache;
 use crate::{Backend, Capacities, DrawOnly, Error, ReadOnly, ReadWrite, dim};

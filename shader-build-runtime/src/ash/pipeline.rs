@@ -63,6 +63,24 @@ pub(super) struct Built {
     pub group_size: [u32; 3],
 }
 
+pub(super) type Declared = Option<&'static LayoutList>;
+
+impl Built {
+    fn new(
+        gpu: &Gpu,
+        raw: vk::Pipeline,
+        layout: PipelineLayout,
+        modules: &[Module],
+        declared: Declared,
+    ) -> Result<Built> {
+        let group_size = modules.first().map_or([1; 3], Module::thread_group_size);
+        let mut built = Built { gpu: gpu.clone(), raw, layout, groups: 0, group_size };
+        let declared = std::iter::successors(declared, |LayoutList(_, rest)| *rest).map(|LayoutList(group, _)| *group);
+        built.groups = built.layout.groups_of(&stages_of(modules), &Vec::from_iter(declared))?;
+        Ok(built)
+    }
+}
+
 impl Drop for Built {
     fn drop(&mut self) {
         // SAFETY: by the contract of `Gpu::new`, the device is alive and has finished with the pipeline.
@@ -77,10 +95,14 @@ impl<K, F: Shader, P: Shader> Pipeline<K, F, P> {
     /// `raw` must be a live pipeline of this kind on the device of `gpu`, made with `layout` from `modules`, which
     /// are the modules of `F` and `P`. Nothing else may destroy it.
     pub unsafe fn from_raw(gpu: &Gpu, raw: vk::Pipeline, layout: PipelineLayout, modules: &[Module]) -> Result<Self> {
-        let group_size = modules.first().map_or([1; 3], Module::thread_group_size);
-        let mut built = Built { gpu: gpu.clone(), raw, layout, groups: 0, group_size };
-        built.groups = built.layout.groups_of(&stages_of(modules), &declared::<F, P>())?;
-        Ok(Pipeline { built, marker: PhantomData })
+        Built::new(gpu, raw, layout, modules, Self::DECLARED).map(Self::of)
+    }
+
+    /// Every layout that its files declare.
+    pub(super) const DECLARED: Declared = Known::<F, P>::LIST;
+
+    pub(super) fn of(built: Built) -> Self {
+        Pipeline { built, marker: PhantomData }
     }
 
     /// Vulkan's pipeline.
@@ -98,11 +120,7 @@ fn stages_of(modules: &[Module]) -> Vec<&'static EntryInfo> {
     modules.iter().map(|module| module.info).collect()
 }
 
-fn declared<F: Shader, P: Shader>() -> Vec<crate::info::GroupInfo> {
-    std::iter::successors(Known::<F, P>::LIST, |LayoutList(_, rest)| *rest).map(|LayoutList(group, _)| *group).collect()
-}
-
-/// What every builder holds.
+/// What every builder holds. It has no type parameter, so a program compiles its code once and not for every pipeline.
 #[derive(Debug)]
 pub(super) struct Common {
     pub gpu: Gpu,
@@ -142,12 +160,13 @@ impl Common {
     /// The pipeline that `create` makes of the stages and the layout. `link` fits each stage to the one before it.
     ///
     /// # Safety
-    /// The modules must be valid SPIR-V, and `create` must return pipelines of the kind `K` that nothing else owns.
-    pub unsafe fn build<K, F: Shader, P: Shader>(
+    /// The modules must be valid SPIR-V, and `create` must return pipelines that nothing else owns.
+    pub unsafe fn build(
         self,
         link: bool,
+        declared: Declared,
         create: impl FnOnce(&[vk::PipelineShaderStageCreateInfo<'_>], vk::PipelineLayout) -> Created,
-    ) -> Result<Pipeline<K, F, P>> {
+    ) -> Result<Built> {
         let mut modules = self.modules.into_iter().collect::<Result<Vec<Module>>>()?;
         for next in (1..modules.len()).filter(|_| link) {
             let (before, after) = modules.split_at_mut(next);
@@ -171,8 +190,7 @@ impl Common {
             .collect();
         let raw = create(&infos, layout.raw())
             .map_err(|(_, code)| pipeline_error(&stages, format!("Vulkan reports {code:?}")))?[0];
-        // SAFETY: the pipeline was just made from these modules and this layout.
-        unsafe { Pipeline::from_raw(&self.gpu, raw, layout, &modules) }
+        Built::new(&self.gpu, raw, layout, &modules, declared)
     }
 }
 
@@ -248,13 +266,20 @@ impl<C: Shader> ComputeBuilder<C> {
     /// # Safety
     /// What was given to the builder must be valid for `vkCreateComputePipelines`.
     pub unsafe fn build(self) -> Result<ComputePipeline<C>> {
-        let (gpu, cache, flags) = (self.common.gpu.clone(), self.common.cache, self.common.flags);
         // SAFETY: the caller's promise.
-        unsafe {
-            self.common.build(false, |stages, layout| {
-                let info = vk::ComputePipelineCreateInfo::default().flags(flags).stage(stages[0]).layout(layout);
-                gpu.device().create_compute_pipelines(cache, &[info], None)
-            })
-        }
+        unsafe { build_compute(self.common, ComputePipeline::<C>::DECLARED) }.map(Pipeline::of)
+    }
+}
+
+/// # Safety
+/// As for [`ComputeBuilder::build`].
+unsafe fn build_compute(common: Common, declared: Declared) -> Result<Built> {
+    let (gpu, cache, flags) = (common.gpu.clone(), common.cache, common.flags);
+    // SAFETY: the caller's promise.
+    unsafe {
+        common.build(false, declared, |stages, layout| {
+            let info = vk::ComputePipelineCreateInfo::default().flags(flags).stage(stages[0]).layout(layout);
+            gpu.device().create_compute_pipelines(cache, &[info], None)
+        })
     }
 }

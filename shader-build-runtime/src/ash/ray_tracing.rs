@@ -103,12 +103,13 @@ impl<S: Shader> RayTracingBuilder<S> {
         let (cache, flags) = (self.common.cache, self.common.flags);
         // SAFETY: the caller's promise.
         unsafe {
-            self.common.build(false, |stages, layout| {
+            self.common.build(false, RayTracingPipeline::<S>::DECLARED, |stages, layout| {
                 let info =
                     vk::RayTracingPipelineCreateInfoKHR::default().flags(flags).stages(stages).groups(&self.groups);
                 let info = info.layout(layout).max_pipeline_ray_recursion_depth(self.recursion);
                 extension.create_ray_tracing_pipelines(vk::DeferredOperationKHR::null(), cache, &[info], None)
             })
         }
+        .map(RayTracingPipeline::of)
     }
 }

@@ -226,17 +226,22 @@ impl<C: Shader> ComputeBuilder<C> {
     /// # Errors
     /// If the device lacks something that the shader needs, or the permutation is excluded.
     pub fn build(self) -> Result<ComputePipeline<C>> {
-        let group_size = self.common.modules[0].as_ref().map_err(Clone::clone)?.thread_group_size();
-        let (raw, groups) = self.common.build(|device, parts| {
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(parts.label),
-                layout: Some(parts.layout),
-                module: &parts.modules[0],
-                entry_point: Some(C::INFO.name),
-                compilation_options: parts.options,
-                cache: parts.cache,
-            })
-        })?;
+        let (raw, groups, group_size) = build_compute(self.common, C::INFO)?;
         Ok(ComputePipeline { raw, groups, group_size, marker: PhantomData })
     }
+}
+
+fn build_compute(common: Common, shader: &EntryInfo) -> Result<(wgpu::ComputePipeline, u64, [u32; 3])> {
+    let group_size = common.modules[0].as_ref().map_err(Clone::clone)?.thread_group_size();
+    let (raw, groups) = common.build(|device, parts| {
+        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(parts.label),
+            layout: Some(parts.layout),
+            module: &parts.modules[0],
+            entry_point: Some(shader.name),
+            compilation_options: parts.options,
+            cache: parts.cache,
+        })
+    })?;
+    Ok((raw, groups, group_size))
 }

@@ -57,6 +57,10 @@ struct State {
 }
 
 impl State {
+    fn set_targets(&mut self, pixel: &EntryInfo, targets: &[wgpu::ColorTargetState]) {
+        pixel.targets.iter().zip(targets).for_each(|(&location, target)| self.set_target(location, target.clone()));
+    }
+
     fn set_target(&mut self, location: u32, target: wgpu::ColorTargetState) {
         let location = location.min(64) as usize;
         self.targets.resize(self.targets.len().max(location + 1), None);
@@ -86,11 +90,7 @@ impl<V: Shader> RenderBuilder<V> {
         const { late::agree(V::INFO, P::INFO) };
         const { late::fit_wgpu_groups(V::INFO, P::INFO) };
         self.common.modules.push(pixel.module());
-        P::INFO
-            .targets
-            .iter()
-            .zip(targets)
-            .for_each(|(&location, target)| self.state.set_target(location, target.into()));
+        self.state.set_targets(P::INFO, &targets.map(Into::into));
         RenderBuilder { common: self.common, state: self.state, marker: PhantomData }
     }
 }

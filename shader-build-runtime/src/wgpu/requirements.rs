@@ -53,9 +53,14 @@ impl Requirements {
 
     /// Adds the needs of an entry point, in all its permutations.
     #[must_use]
-    pub fn with<E: Compiled<flavor::Wgpu>>(mut self, _entry: &Entry<E>) -> Self {
-        E::MODULES.iter().filter_map(|it| E::bytes(it.0)).for_each(|bytes| self.add_code(E::INFO, words(bytes)));
-        self.of_stage(E::INFO, std::iter::empty())
+    pub fn with<E: Compiled<flavor::Wgpu>>(self, _entry: &Entry<E>) -> Self {
+        self.of_permutations(E::INFO, E::MODULES, E::CODE())
+    }
+
+    fn of_permutations(mut self, info: &EntryInfo, modules: &[(u32, usize, usize)], code: &[u8]) -> Self {
+        let all = modules.iter().filter_map(|&(_, start, end)| code.get(start..end));
+        all.for_each(|bytes| self.add_code(info, words(bytes)));
+        self.of_stage(info, std::iter::empty())
     }
 
     /// The features that the shaders need.
