@@ -12,7 +12,7 @@ fn compute(declarations: &str, body: &str) -> String {
     format!("RWStructuredBuffer<float> result;\n{declarations}\n[numthreads(1, 1, 1)] void main() {{\n{body}\n}}")
 }
 
-const SHAPES: [(&str, usize, Shape); 4] = [
+const SHAPES: [(&str, usize, Shape); 3] = [
     ("shaders, each in a pipeline", 1_000, |project, count| {
         (0..count).try_for_each(|at| project.write(&format!("shaders/s{at}.hlsl"), &hlsl(at)))?;
         Ok(each(count, |at| {
@@ -34,11 +34,6 @@ const SHAPES: [(&str, usize, Shape); 4] = [
         let members = each(count, |at| format!("float m{at};"));
         project.write("shaders/a.hlsl", &compute(&format!("cbuffer C {{\n{members}}}"), "result[0] = m0;"))?;
         Ok("std::hint::black_box(a::C::default().to_constant_bytes());".to_owned())
-    }),
-    ("elements of a constant table", 100_000, |project, count| {
-        let table = format!("static const float TABLE[] = {{\n{}}};", each(count, |at| format!("{at}.5,")));
-        project.write("shaders/a.hlsl", &compute(&table, "result[0] = TABLE[(uint)result[1]];"))?;
-        Ok("std::hint::black_box(&a::TABLE);".to_owned())
     }),
 ];
 
