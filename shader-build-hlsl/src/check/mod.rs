@@ -144,10 +144,9 @@ pub fn check(
     (checker.dialect, checker.stage) = (Dialect::of(options), options.stage);
     checker.is_2021 = options.version >= LanguageVersion::V2021;
     let first = std::mem::replace(&mut checker.checked_items, ast.items.len());
-    if first == 0 {
-        checker.program.exprs.reserve(ast.exprs.len() * 5 / 4);
-        checker.program.stmts.reserve(ast.stmts.len());
-    }
+    let Program { exprs, stmts, .. } = &mut checker.program;
+    exprs.reserve_exact((ast.exprs.len() * 5 / 4).saturating_sub(exprs.len()));
+    stmts.reserve_exact(ast.stmts.len().saturating_sub(stmts.len()));
     checker.items(&ast.items[first..]);
     if is_last {
         checker.check_called_instances();

@@ -32,7 +32,9 @@ impl Compiler {
         if unit.complete {
             self.translate(job, &unit, &mut diagnostics, &mut output);
         }
-        self.finish(&unit, job.options, &diagnostics, output)
+        let output = self.finish(&unit, job.options, &diagnostics, output);
+        self.sources.spare_tokens = unit.tokens;
+        output
     }
 
     /// The file at `path` after preprocessing. The output has only messages and the files that were read.

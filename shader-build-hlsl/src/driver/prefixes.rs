@@ -15,6 +15,8 @@ use crate::syntax::{self, ast::Ast};
 const WORTHWHILE_TOKENS: usize = 512;
 /// Each holds a copy of the program so far.
 const MAX_CHECKPOINTS: usize = 2;
+/// Past this many tokens in all, only the newest is kept.
+const CHECKPOINT_TOKENS: usize = 80_000;
 
 /// The last job of some size, and states on the way through it.
 #[derive(Default)]
@@ -85,11 +87,12 @@ impl Prefixes {
         let start = progress.parser.position();
         // A checkpoint is made only once two jobs have shown that it is of use.
         if pause >= start + WORTHWHILE_TOKENS.max(start / 16) {
+            // The shorter of two checkpoints serves more jobs, unless it saves them little.
+            let useful = pause / 8..=CHECKPOINT_TOKENS.saturating_sub(pause);
+            self.checkpoints.retain(|earlier| useful.contains(&earlier.parser.position()));
+            self.checkpoints.truncate(MAX_CHECKPOINTS - 1);
             progress = reader.advance(progress, &mut self.ast, pause);
             if !progress.diagnostics.has_errors() && !progress.checker.depends_on_stage() {
-                // The shorter of two checkpoints serves more jobs, unless it saves them little.
-                self.checkpoints.retain(|earlier| earlier.parser.position() >= pause / 8);
-                self.checkpoints.truncate(MAX_CHECKPOINTS - 1);
                 self.checkpoints.push(progress.clone());
             }
         }

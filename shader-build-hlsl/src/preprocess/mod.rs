@@ -81,7 +81,8 @@ pub fn preprocess(
 ) -> Unit {
     sources.begin_job(path);
     let predefined = sources.predefined(predefined::source(options));
-    let mut map = SourceMap::default();
+    let (mut map, mut tokens) = (SourceMap::default(), std::mem::take(&mut sources.spare_tokens));
+    tokens.clear();
     map.files.push(predefined.clone());
     let kind = OriginKind::File { line_shift: 0, name: None };
     let directive_origin = map.add_directive_origin(Origin { file: 0, parent: Span::default(), kind });
@@ -91,7 +92,7 @@ pub fn preprocess(
         sources,
         loader,
         diagnostics,
-        unit: Unit { map, pragmas: Vec::new(), complete: true, tokens: Vec::new(), matrix_packing: Vec::new() },
+        unit: Unit { map, pragmas: Vec::new(), complete: true, tokens, matrix_packing: Vec::new() },
         reading: Reading {
             file: predefined,
             file_index: 0,

@@ -128,6 +128,8 @@ pub struct Sources {
     /// Each with the number of the last job that asked for it.
     files: HashMap<OsString, (Result<Arc<File>, LoadError>, u32)>,
     jobs: u32,
+    /// The last unit's tokens. Growing a new list for each job would fragment the heap.
+    pub(crate) spare_tokens: Vec<Token>,
     /// The last few texts of predefined macros.
     predefined: Vec<Arc<File>>,
     /// The main file of the last job, unless it was known before that.
@@ -159,7 +161,7 @@ impl Sources {
     /// Forgets the last main file if this is another, and headers that have gone out of use. So memory does not grow
     /// with the number of shaders.
     pub(crate) fn begin_job(&mut self, main: &Path) {
-        const IDLE_JOBS: u32 = 16;
+        const IDLE_JOBS: u32 = 8;
         self.jobs += 1;
         if self.jobs.is_multiple_of(IDLE_JOBS) {
             self.files.retain(|_, (file, last_job)| file.is_err() || self.jobs - *last_job <= IDLE_JOBS);
