@@ -53,6 +53,9 @@ impl Visit<'_> for Checker {
     }
 
     fn visit_item_fn(&mut self, function: &syn::ItemFn) {
-        panic!("generated modules have no functions, but this one has `{}`", function.sig.ident);
+        let name = function.sig.ident.to_string();
+        let gives_modules = name.strip_prefix("code").is_some_and(|number| number.parse::<u32>().is_ok());
+        assert!(gives_modules, "only `code0` and its kin are generated, not `{name}`");
+        syn::visit::visit_item_fn(self, function);
     }
 }
