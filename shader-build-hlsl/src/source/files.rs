@@ -12,7 +12,7 @@ const MAX_FILE_SIZE: usize = 32 << 20;
 
 /// Hands source text to the compiler, which never touches the file system itself.
 pub trait Loader {
-    /// The decoded text at `path`. The compiler keeps a header while jobs use it, unless it is told to forget it.
+    /// The decoded text at `path`. The compiler keeps a header while jobs use it.
     fn load(&self, path: &Path) -> Result<SourceFile, LoadError>;
 
     /// A path that is equal for all the names of one file. Only `#pragma once` needs it.
@@ -137,17 +137,6 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// Forgets the file at `path`, or that there was none, so that the next job asks the loader again.
-    pub fn forget(&mut self, path: &Path) {
-        self.files
-            .retain(|asked, (file, _)| Path::new(asked) != path && !file.as_ref().is_ok_and(|file| file.path == path));
-    }
-
-    /// Forgets every file.
-    pub fn forget_all(&mut self) {
-        self.files.clear();
-    }
-
     pub(crate) fn predefined(&mut self, source: SourceFile) -> Arc<File> {
         const KEPT: usize = 8;
         if let Some(known) = self.predefined.iter().find(|known| known.text == source.text) {
