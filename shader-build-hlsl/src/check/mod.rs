@@ -14,6 +14,7 @@ mod statements;
 mod templates;
 
 pub use evaluate::{KnownValues, constant_scalars};
+pub use report::count;
 
 use shader_build_reflect::Stage;
 

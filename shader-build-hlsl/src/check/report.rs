@@ -111,6 +111,6 @@ impl Checker<'_> {
 }
 
 /// `1 argument`, `2 arguments`.
-pub(super) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

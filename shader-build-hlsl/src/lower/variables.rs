@@ -134,6 +134,10 @@ impl Lowerer<'_> {
         let traits = types.traits(ty);
         let may_hold_query = traits.opaque && initial == Held::Unset;
         match types.get(ty) {
+            Type::Spirv(_) if self.is_inline_object(ty) && !matches!(initial, Held::Query(_)) => {
+                let stored = self.value_type(ty);
+                Held::Query(self.builder.variable(name, StorageClass::Function, stored))
+            }
             _ if !(may_hold_query || traits.arrays && written != 0) => initial,
             Type::Object(object) if object.kind == ObjectKind::RayQuery => {
                 let query = self.builder.module.types.intern(TypeDef::RayQuery);
@@ -188,7 +192,9 @@ impl Lowerer<'_> {
             let zero = Held::Value(self.builder.uint(0));
             let initial = match global.initializer {
                 Some(initializer) => self.expr(initializer),
-                None if self.program.types.object(declaration.ty).is_some() => Held::Unset,
+                None if matches!(self.program.types.get(declaration.ty), Type::Object(_) | Type::Spirv(_)) => {
+                    Held::Unset
+                }
                 None => self.convert(zero, TypeId::UINT, declaration.ty),
             };
             return self.declare(slot, declaration, self.effects.globals[index].written, initial);
@@ -223,6 +229,11 @@ impl Lowerer<'_> {
                 let class = if is_payload { StorageClass::TaskPayloadWorkgroupEXT } else { StorageClass::Workgroup };
                 let pointer = self.group_variable(name, class, ty);
                 Held::Memory(self.memory.add(pointer))
+            }
+            _ if !self.program.types.traits(ty).opaque => {
+                let text = format!("`{name}` has an opaque inline type, for which no binding can be made");
+                self.error(text).map(|it| it.help("declare it `static`, or give it a `vk::ext_storage_class`"));
+                Held::Unset
             }
             _ => Held::Unset,
         }

@@ -5,7 +5,7 @@ use spirv::Capability::{self, *};
 use spirv::{BuiltIn, Decoration, Dim, ExecutionMode, GlslStd450Op, ImageFormat, ImageOperands, Op, StorageClass};
 
 use super::usage::{is_atomic, is_non_uniform_resource};
-use crate::ir::{ImageType, Module, Need, Ty, TypeDef, Value, Variable, flag};
+use crate::ir::{ImageType, InlineOperand, Module, Need, Ty, TypeDef, Value, Variable, flag};
 use crate::options::{CodeGenOptions, TargetEnv};
 use crate::source::Span;
 use crate::types::Scalar;
@@ -139,6 +139,14 @@ impl Finder<'_> {
                     StorageClass::Input | StorageClass::Output => Some(StorageInputOutput16),
                     _ => None,
                 });
+            }
+            Some(TypeDef::Inline(index)) => {
+                for operand in &types.inline[index as usize].1 {
+                    match *operand {
+                        InlineOperand::Type(part) => narrow |= self.ty(part),
+                        InlineOperand::Value(value) => _ = self.ty(self.module[value].ty),
+                    }
+                }
             }
             Some(TypeDef::Image(image)) => self.image(image),
             Some(TypeDef::AccelerationStructure) if self.stage.is_ray_tracing() => {}

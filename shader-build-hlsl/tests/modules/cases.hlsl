@@ -118,3 +118,68 @@ using Byte [[vk::ext_capability(39)]] = vk::SpirvType<21, 1, 1, vk::Literal<vk::
 [[vk::ext_instruction(113)]] uint widen(Byte byte);
 RWStructuredBuffer<uint> words;
 [numthreads(1, 1, 1)] void main() { words[0] = widen(narrow(words[1])); }
+//// inline types that the compiler has too are declared once
+// has: OpTypeSampledImage
+template<uint N> using Word = vk::Literal<vk::integral_constant<uint, N> >;
+typedef vk::SpirvOpaqueType<27, Texture2D> Combined;
+[[vk::ext_instruction(86)]] Combined combine(Texture2D image, SamplerState how);
+[[vk::ext_instruction(87)]] float4 sample_of(Combined image, float2 at);
+[[vk::ext_instruction(84)]] vk::SpirvOpaqueType<24, float4, Word<4> > flip(float4x4 matrix_);
+[[vk::ext_instruction(83)]] vk::SpirvOpaqueType<26> same(SamplerState how);
+Texture2D picture;
+SamplerState how;
+float4 main(float4x4 at : AT) : SV_Target { flip(at); same(how); return sample_of(combine(picture, how), at[0].xy); }
+//// an inline ray query lives in a variable
+// lacks: OpConstantNull
+typedef vk::SpirvOpaqueType<4472> Query;
+[[vk::ext_instruction(4477)]] bool proceed([[vk::ext_reference]] Query query);
+RWStructuredBuffer<uint> words;
+[numthreads(1, 1, 1)] void main() { Query query; while (proceed(query)) words[0]++; }
+//// an inline instruction ends its block
+struct Payload { float hits; };
+[[vk::ext_instruction(4448)]] void ignore();
+[shader("anyhit")] void main(inout Payload carried, BuiltInTriangleIntersectionAttributes hit) { if (hit.barycentrics.x > 0) ignore(); carried.hits++; }
+//// refused: takes two `vk::Literal`s
+[[vk::ext_instruction(1)]] vk::SpirvType<21, 1, 1, vk::Literal<vk::integral_constant<uint, 8> >[2], vk::Literal<vk::integral_constant<uint, 0> > > make();
+[numthreads(1, 1, 1)] void main() { make(); }
+//// refused: takes two `vk::Literal`s
+[[vk::ext_instruction(1)]] vk::SpirvType<21, 1, 1, vk::Literal<vk::integral_constant<uint, 7> >, vk::Literal<vk::integral_constant<uint, 0> > > make();
+[numthreads(1, 1, 1)] void main() { make(); }
+//// refused: takes a scalar type
+[[vk::ext_instruction(1)]] vk::SpirvOpaqueType<23, float2, vk::Literal<vk::integral_constant<uint, 2> > > make();
+[numthreads(1, 1, 1)] void main() { make(); }
+//// refused: length above 0
+[[vk::ext_instruction(1)]] vk::SpirvOpaqueType<28, float, vk::Literal<vk::integral_constant<uint, 2> > > make();
+[numthreads(1, 1, 1)] void main() { make(); }
+//// refused: declares no type
+[[vk::ext_instruction(1)]] vk::SpirvOpaqueType<61> make();
+[numthreads(1, 1, 1)] void main() { make(); }
+//// refused: has no values
+[[vk::ext_instruction(1)]] vk::SpirvOpaqueType<19> make();
+[numthreads(1, 1, 1)] void main() { make(); }
+//// refused: has no opcode
+[[vk::ext_instruction(1)]] vk::ext_type<3> make();
+[numthreads(1, 1, 1)] void main() { make(); }
+//// refused: made of itself
+[[vk::ext_type_def(0, 29)]] void define([[vk::ext_reference]] vk::ext_type<0> element);
+[numthreads(1, 1, 1)] void main() { vk::ext_type<0> self; define(self); }
+//// refused: no binding can be made
+vk::SpirvOpaqueType<26> how;
+[[vk::ext_instruction(83)]] vk::SpirvOpaqueType<26> same(vk::SpirvOpaqueType<26> value);
+[numthreads(1, 1, 1)] void main() { same(how); }
+//// refused: `OpIAdd` takes at least 2 operands
+[[vk::ext_instruction(128)]] uint add(uint left);
+[numthreads(1, 1, 1)] void main() { add(1); }
+//// refused: has no result
+[[vk::ext_instruction(225)]] uint fence(uint scope, uint semantics);
+[numthreads(1, 1, 1)] void main() { fence(1, 72); }
+//// refused: cannot be used in `vk::ext_instruction`
+[[vk::ext_instruction(71)]] void decorate(uint target);
+[numthreads(1, 1, 1)] void main() { decorate(1); }
+//// refused: `Pow` takes 2 operands
+[[vk::ext_instruction(26, "GLSL.std.450")]] float power(float base);
+[numthreads(1, 1, 1)] void main() { power(1); }
+//// refused: `Component` takes `vk::ext_decorate` with 1 operand
+float4 main([[vk::ext_decorate(31)]] float shade : SHADE) : SV_Target { return shade; }
+//// refused: `DenormPreserve` takes `vk::ext_execution_mode` with 1 operand
+[numthreads(1, 1, 1)] void main() { vk::ext_execution_mode(4459); }

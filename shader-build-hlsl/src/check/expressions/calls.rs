@@ -10,7 +10,7 @@ use crate::intrinsics::{self, Mode, Row, TemplateArgument};
 use crate::source::Span;
 use crate::syntax::ast::{self, Path, Segment};
 use crate::types::fold::BinaryOp;
-use crate::types::{SpirvOperand, Type, TypeId};
+use crate::types::{Type, TypeId};
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, callee: ast::ExprId, arguments: Run, span: Span) -> ExprId {
@@ -318,7 +318,7 @@ impl Checker<'_> {
             arguments.push(argument);
         }
         if let Some((number, opcode)) = self.functions[id.0 as usize].type_definition {
-            return self.define_spirv_type(number, opcode, &arguments, site.span);
+            return self.define_spirv_type(id, number, opcode, &arguments, site.span);
         }
         let arguments = Run::append(&mut self.program.arguments, &arguments);
         let call = self.add(ExprKind::Call(id, arguments), result, site.span);
@@ -359,24 +359,5 @@ impl Checker<'_> {
                 if mode == Mode::Out { Argument::Out(place, ty) } else { Argument::InOut(place, ty) }
             }
         }
-    }
-
-    /// The call of a `vk::ext_type_def` function says what `vk::ext_type<number>` is, and does nothing else.
-    fn define_spirv_type(&mut self, number: u32, opcode: u32, arguments: &[Argument], span: Span) -> ExprId {
-        let operand = |argument: &Argument| {
-            let node = self.node(argument.expr());
-            match (node.kind, self.program.types.arithmetic(node.ty)) {
-                (ExprKind::Constant(value), Some((scalar, _))) => SpirvOperand::Literal(scalar, value),
-                _ => SpirvOperand::Type(node.ty),
-            }
-        };
-        let operands = arguments.iter().map(operand).collect();
-        let ty = self.declared_spirv_type(number);
-        if let Type::Spirv(id) = self.kind_of(ty) {
-            let definition = &mut self.program.types.spirv_types[id.0 as usize];
-            (definition.opcode, definition.operands) = (opcode, operands);
-        }
-        let nothing = self.add(ExprKind::Constant(0), TypeId::INT, span);
-        self.add(ExprKind::Convert(nothing), TypeId::VOID, span)
     }
 }

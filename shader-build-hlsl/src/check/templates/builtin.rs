@@ -8,7 +8,7 @@ use crate::hir::Modifiers;
 use crate::intrinsics::TemplateArgument::{self, Type as Ty, Value};
 use crate::source::{Span, Symbol};
 use crate::syntax::ast::Segment;
-use crate::types::{Dimension, Image, ObjectKind, Scalar, Shape, SpirvOperand, SpirvType, Type, TypeId};
+use crate::types::{Dimension, Image, ObjectKind, Scalar, Shape, SpirvOperand, Type, TypeId};
 
 /// The modifiers of an element that belong to the declaration of what holds it.
 const PASSED_UP: u32 = Modifiers::ROW_MAJOR.0 | COLUMN_MAJOR.0 | Modifiers::UNORM.0 | Modifiers::SNORM.0;
@@ -159,43 +159,6 @@ impl Checker<'_> {
             }
         };
         (self.records[id.0 as usize].ty, self.records[id.0 as usize].scope)
-    }
-
-    fn spirv_operand(&self, ty: TypeId) -> SpirvOperand {
-        let Some(instance) = self.instance_of(ty) else { return SpirvOperand::Type(ty) };
-        match (instance.of, instance.arguments.as_slice()) {
-            (Generic::Builtin(BuiltinTemplate::IntegralConstant), &[Ty(ty), Value(value)]) => {
-                SpirvOperand::Constant(self.program.types.first_scalar(ty).unwrap_or(Scalar::U32), value)
-            }
-            (Generic::Builtin(BuiltinTemplate::Literal), &[Ty(constant)]) => match self.spirv_operand(constant) {
-                SpirvOperand::Constant(scalar, value) => SpirvOperand::Literal(scalar, value),
-                other => other,
-            },
-            _ => SpirvOperand::Type(ty),
-        }
-    }
-
-    fn spirv_type(&mut self, numbers: [u64; 3], arguments: &[TemplateArgument]) -> Result<TypeId, &'static str> {
-        let mut operands = Vec::new();
-        for argument in arguments {
-            let &Ty(ty) = argument else {
-                return Err("its operands as types; wrap a number in `vk::integral_constant`");
-            };
-            operands.push(self.spirv_operand(ty));
-        }
-        let [opcode, size, alignment] = numbers.map(|number| number as u32);
-        Ok(self.program.types.intern_spirv(SpirvType { opcode, size, alignment, operands }))
-    }
-
-    /// `vk::ext_type<number>`. It is `OpNop` until the call of its `vk::ext_type_def` function describes it.
-    pub(in crate::check) fn declared_spirv_type(&mut self, number: u32) -> TypeId {
-        if let Some(&(_, ty)) = self.declared_spirv_types.iter().find(|(known, _)| *known == number) {
-            return ty;
-        }
-        let operands = vec![SpirvOperand::Literal(Scalar::U32, number as u64)];
-        let ty = self.program.types.intern_spirv(SpirvType { opcode: 0, size: 0, alignment: 0, operands });
-        self.declared_spirv_types.push((number, ty));
-        ty
     }
 
     /// The arguments that make `ty` an instance of the built-in `template`.

@@ -6,6 +6,7 @@ mod arguments;
 mod builtin;
 mod deduce;
 mod functions;
+mod inline_types;
 mod structs;
 
 pub(super) use functions::Request;

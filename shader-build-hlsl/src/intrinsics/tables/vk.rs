@@ -63,14 +63,11 @@ fn mode_signature(call: &Call, _: &mut Types) -> Option<Signature> {
 fn execution_mode(lowerer: &mut Lowerer, call: &Invocation, takes_ids: bool) -> Held {
     let (mode, rest) = (lowerer.constant_argument(call, 0, 0), 1..call.arguments.len());
     if takes_ids {
-        let operands: Vec<_> = rest.map(|index| lowerer.argument(call, index)).collect();
-        if !operands.iter().all(|&operand| lowerer.builder.is_global(operand)) {
-            lowerer.error("the operands of an execution mode must be constants or specialization constants");
-        }
-        lowerer.entry().id_modes.push((mode, operands));
+        let operands = rest.map(|index| lowerer.argument(call, index)).collect();
+        lowerer.inline_id_mode(mode, operands);
     } else {
         let operands: Vec<_> = rest.map(|index| lowerer.constant_argument(call, index, 0)).collect();
-        lowerer.entry().add_mode(mode, &operands);
+        lowerer.inline_mode(lowerer.builder.span, mode, &operands);
     }
     Held::Unset
 }

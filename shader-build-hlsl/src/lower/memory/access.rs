@@ -37,7 +37,8 @@ impl Lowerer<'_> {
         Held::Value(match spelled.form {
             Form::Vector { .. } => self.load_vector(pointer),
             Form::Whole if pointer.offset.is_none() => self.load_as(pointer, spelled.ty),
-            Form::Whole | Form::Absent => return pointer.objects,
+            Form::Whole => return self.refuse_inline_words(),
+            Form::Absent => return pointer.objects,
             // Of a matrix that cannot change, one load serves all rows.
             Form::Matrix { is_native: true, row_major, .. }
                 if pointer.offset.is_none()
@@ -70,6 +71,11 @@ impl Lowerer<'_> {
                 self.value_of(parts, pointer.ty)
             }
         })
+    }
+
+    fn refuse_inline_words(&mut self) -> Held {
+        self.error("this buffer is declared as bare words, from which no inline SPIR-V type can be made");
+        Held::Unset
     }
 
     fn is_copied_by_loop(&mut self, pointer: Pointer) -> bool {
@@ -178,6 +184,7 @@ impl Lowerer<'_> {
                 let value = self.value_of(held, pointer.ty);
                 self.store_as(pointer, value);
             }
+            Some(Form::Whole) => _ = self.refuse_inline_words(),
             Some(Form::Vector { .. }) => {
                 let value = self.value_of(held, pointer.ty);
                 self.store_vector(pointer, value);

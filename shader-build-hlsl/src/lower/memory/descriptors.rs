@@ -103,7 +103,7 @@ impl Lowerer<'_> {
                     key(object.element, storage, true, object.kind.access() == Access::Read)
                 }
                 _ => {
-                    let ty = self.handle_type(descriptor, object);
+                    let ty = self.handle_type(Some(descriptor), object);
                     return (
                         StorageClass::UniformConstant,
                         Block { ty, spelling: None, stride: 0, holds: Holds::Itself },
@@ -202,7 +202,8 @@ impl Lowerer<'_> {
         self.add_struct(StructType { name: Text::default(), members: vec![rows], block: Some(class), read_only })
     }
 
-    fn handle_type(&mut self, descriptor: &Descriptor, object: Object) -> Ty {
+    /// The type of an image, a sampler or an acceleration structure, which its descriptor may refine.
+    pub(in crate::lower) fn handle_type(&mut self, descriptor: Option<&Descriptor>, object: Object) -> Ty {
         let ObjectKind::Image(image) = object.kind else {
             let is_scene = object.kind == ObjectKind::AccelerationStructure;
             return self.builder.module.types.intern(if is_scene {
@@ -229,14 +230,14 @@ impl Lowerer<'_> {
         let ty = TypeDef::Image(ImageType {
             texel,
             dim,
-            depth: self.for_wgpu() && descriptor.shared_usage.compared,
+            depth: self.for_wgpu() && descriptor.is_some_and(|it| it.shared_usage.compared),
             arrayed: image.arrayed,
             multisampled: image.multisampled,
             storage: image.access != Access::Read || image.dimension == Dimension::Subpass,
-            format: self.image_format(descriptor, image, texel),
+            format: descriptor.map_or(ImageFormat::Unknown, |it| self.image_format(it, image, texel)),
         });
         let ty = self.builder.module.types.intern(ty);
-        if image.combined || self.is_combined(descriptor) {
+        if image.combined || descriptor.is_some_and(|it| self.is_combined(it)) {
             self.builder.module.types.intern(TypeDef::SampledImage(ty))
         } else {
             ty

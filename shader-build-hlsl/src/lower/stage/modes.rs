@@ -101,7 +101,7 @@ impl Lowerer<'_> {
                 add(Mode::MaximallyReconvergesKHR, &[]);
                 add(Mode::RequireFullQuadsKHR, &[]);
             }
-            (&AttributeKind::ExecutionMode(mode), _) => self.entry().add_mode(mode, &[]),
+            (&AttributeKind::ExecutionMode(mode), _) => self.inline_mode(attribute.span, mode, &[]),
             (&AttributeKind::Domain(name), Stage::Hull | Stage::Domain) => {
                 self.set_named_mode(name, DOMAINS, attribute)
             }

@@ -127,8 +127,13 @@ impl Lowerer<'_> {
                 self.builder.construct(ty, &parts)
             }
             _ => {
-                let ty = self.value_type(ty);
-                self.builder.zero(ty)
+                let (is_inline, ty) = (matches!(self.program.types.get(ty), Type::Spirv(_)), self.value_type(ty));
+                // Not every inline type has a null value.
+                if is_inline && !ty.is_numeric() {
+                    self.builder.pure(Op::Undef, ty, &[])
+                } else {
+                    self.builder.zero(ty)
+                }
             }
         }
     }

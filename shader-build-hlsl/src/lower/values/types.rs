@@ -25,8 +25,6 @@ impl Lowerer<'_> {
             Type::Void => Ty::VOID,
             Type::Enum(id) => Ty::vector(types.enums[id.0 as usize].underlying, 1),
             Type::BufferPointer(..) => Ty::vector(Scalar::U64, 1),
-            // SPIR-V forbids declaring a scalar or a vector twice.
-            Type::Spirv(id) if let Some((scalar, length)) = types.spirv_number(id) => Ty::vector(scalar, length as u32),
             Type::Spirv(id) => self.inline_type(&types.spirv_types[id.0 as usize]),
             Type::Array(element, length) => {
                 let element = self.value_type(element);

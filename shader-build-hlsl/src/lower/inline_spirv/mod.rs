@@ -1,12 +1,16 @@
 //! Instructions, types, variables and decorations that the source spells as SPIR-V numbers.
 
+mod grammar;
+mod types;
+
 use spirv::{BuiltIn, Op, StorageClass};
 
 use super::{Held, Lowerer};
 use crate::hir::{Argument, AttributeKind, Declaration, Function, FunctionId, Modifiers};
-use crate::ir::{Decoration, InlineOperand, Need, Ty, TypeDef, Value, flag};
-use crate::source::Symbol;
-use crate::types::{SpirvOperand, SpirvType, TypeId, fold};
+use crate::ir::{Decoration, Need, Terminator, Ty, Value, flag};
+use crate::source::{Span, Symbol};
+use crate::types::TypeId;
+use grammar::Form;
 
 /// The opcode and the instruction set of a `vk::ext_instruction`.
 pub fn instruction_of(function: &Function) -> Option<(u32, Option<Symbol>)> {
@@ -32,15 +36,18 @@ impl Lowerer<'_> {
         let function = &self.program[id];
         let Some((opcode, set)) = instruction_of(function) else { return Held::Unset };
         self.require_inline_features(&function.declaration);
-        let set = set.map(|set| self.names.text(set)).filter(|set| !set.is_empty());
-        let mut operands = Vec::new();
-        let Some(op) = set.map_or(Op::from_u32(opcode), |_| Some(Op::ExtInst)).filter(|&op| is_free_for_inline(op))
-        else {
-            self.error(format!("the opcode {opcode} cannot be used in `vk::ext_instruction`"));
-            return Held::Unset;
+        let (set, has_result) = (set.map(|set| self.names.text(set)), function.result() != TypeId::VOID);
+        let op = match checked_op(opcode, set, has_result, arguments.len()) {
+            Ok(op) => op,
+            Err(fault) => {
+                self.error(fault);
+                return Held::Unset;
+            }
         };
+        let mut operands = Vec::new();
         if let Some(set) = set {
-            operands.extend([self.builder.text(Op::ExtInstImport, set), Value::literal(opcode)]);
+            let number = self.builder.wide_literal(Ty::UINT, opcode as u64);
+            operands.extend([self.builder.text(Op::ExtInstImport, set), number]);
         }
         let mut copies = Vec::new();
         for (&argument, parameter) in arguments.iter().zip(function.parameters()) {
@@ -65,26 +72,32 @@ impl Lowerer<'_> {
                 }
             });
         }
-        let ty = if function.result() == TypeId::VOID && set.is_none() {
-            Ty::NONE
-        } else {
-            self.value_type(function.result())
-        };
+        let ty = if has_result || set.is_some() { self.value_type(function.result()) } else { Ty::NONE };
         let result = self.builder.effect(op, ty, &operands);
+        if grammar::ends_invocation(op) {
+            self.builder.terminate(Terminator::Stop);
+            return Held::Unset;
+        }
         self.builder.module[result].flags |= flag::INLINE;
         for (place, pointer) in copies {
             let held = self.load(pointer);
             self.write(place, held);
         }
-        if function.result() == TypeId::VOID { Held::Unset } else { Held::Value(result) }
+        if has_result { Held::Value(result) } else { Held::Unset }
     }
 
     fn inline_operand(&mut self, held: Held, ty: TypeId, is_literal: bool) -> Value {
-        if self.program.types.object(ty).is_some() {
-            return self.handle(held).map_or_else(|| self.builder.uint(0), |handle| handle.value);
-        }
-        if let Held::Text(text) = held {
-            return self.builder.text(Op::String, self.names.text(text));
+        match (held, self.program.types.object(ty)) {
+            (Held::Text(text), _) => return self.builder.text(Op::String, self.names.text(text)),
+            (Held::Query(variable), _) => return variable,
+            (_, Some(object)) if types::is_handle(object.kind) => {
+                return self.handle(held).map_or_else(|| self.builder.uint(0), |handle| handle.value);
+            }
+            _ if self.program.types.traits(ty).opaque => {
+                let name = self.program.types.display(ty, self.names);
+                self.error(format!("`{name}` is no value in SPIR-V, so an instruction cannot take it"));
+            }
+            _ => {}
         }
         let value = self.value_of(held, ty);
         if !is_literal {
@@ -92,48 +105,9 @@ impl Lowerer<'_> {
         }
         if self.builder.as_constant(value).is_none() {
             self.error("a `vk::ext_literal` argument must be a scalar constant");
+            return value;
         }
         self.builder.wide_literal(self.builder.ty(value), self.builder.module[value].payload)
-    }
-
-    pub(super) fn inline_type(&mut self, definition: &SpirvType) -> Ty {
-        let literals: Vec<_> = definition
-            .operands
-            .iter()
-            .filter_map(|operand| match *operand {
-                SpirvOperand::Literal(_, value) => Some(value),
-                _ => None,
-            })
-            .collect();
-        let operands = definition.operands.iter().map(|operand| match *operand {
-            SpirvOperand::Type(ty) => InlineOperand::Type(self.value_type(ty)),
-            SpirvOperand::Constant(scalar, value) => {
-                InlineOperand::Value(self.builder.constant(Ty::vector(scalar, 1), value))
-            }
-            SpirvOperand::Literal(scalar, value) => {
-                InlineOperand::Value(self.builder.wide_literal(Ty::vector(scalar, 1), fold::to_bits(scalar, value)))
-            }
-        });
-        let operands: Vec<_> = operands.collect();
-        // A pointer must have the same id as those that our own access chains give.
-        let types = &mut self.builder.module.types;
-        match (Op::from_u32(definition.opcode), &operands[..], &literals[..]) {
-            (Some(Op::TypePointer), &[_, InlineOperand::Type(pointee)], &[class])
-                if let Some(class) = StorageClass::from_u32(class as u32) =>
-            {
-                types.pointer(class, pointee)
-            }
-            _ => {
-                let same = |known: &(u32, Vec<InlineOperand>)| known.0 == definition.opcode && known.1 == operands;
-                let index = self.builder.module.types.inline.iter().position(same);
-                let types = &mut self.builder.module.types;
-                let index = index.unwrap_or_else(|| {
-                    types.inline.push((definition.opcode, operands));
-                    types.inline.len() - 1
-                });
-                types.intern(TypeDef::Inline(index as u32))
-            }
-        }
     }
 
     /// The storage of a static that attributes make a built-in or put in a storage class.
@@ -149,6 +123,12 @@ impl Lowerer<'_> {
             self.error("SPIR-V has no storage class or built-in of this number");
             return None;
         };
+        if matches!(class, StorageClass::Function | StorageClass::Generic | StorageClass::PhysicalStorageBuffer) {
+            self.error(format!("a global variable cannot have the storage class `{class:?}`"));
+        }
+        if self.program.types.traits(declaration.ty).opaque {
+            self.error("a variable with a storage class or a built-in of its own cannot hold a resource");
+        }
         let stored = self.value_type(declaration.ty);
         let variable = match built_in {
             Some(built_in) => self.built_in_variable(built_in, class, stored),
@@ -163,32 +143,67 @@ impl Lowerer<'_> {
     pub(super) fn decorate_inline(&mut self, variable: Value, declaration: &Declaration) {
         self.require_inline_features(declaration);
         for attribute in &declaration.attributes {
-            let decoration = match &attribute.kind {
-                AttributeKind::Decorate(words) if !words.is_empty() => Decoration::Words(words[0], words[1..].to_vec()),
+            let (decoration, fault) = match &attribute.kind {
+                AttributeKind::Decorate(words) if let Some((&kind, words)) = words.split_first() => (
+                    Decoration::Words(kind, words.to_vec()),
+                    grammar::variable_decoration_fault(kind, (Form::Literals, words.len()), words.first().copied()),
+                ),
                 AttributeKind::DecorateId(kind, operands) => {
                     let values: Vec<_> = operands.iter().map(|&operand| self.value(operand)).collect();
-                    if !values.iter().all(|&value| self.builder.is_global(value)) {
-                        self.error_at(attribute.span, "the operands of a decoration must be constants");
-                    }
-                    Decoration::Values(*kind, values)
+                    let fault = match values.iter().all(|&value| self.builder.is_global(value)) {
+                        true => grammar::variable_decoration_fault(*kind, (Form::Ids, values.len()), None),
+                        false => Some("the operands of a decoration must be constants".into()),
+                    };
+                    (Decoration::Values(*kind, values), fault)
                 }
-                AttributeKind::DecorateString(kind, texts) => Decoration::Strings(
-                    *kind,
-                    texts.iter().map(|&text| self.builder.module.add_text(self.names.text(text))).collect(),
+                AttributeKind::DecorateString(kind, texts) => (
+                    Decoration::Strings(
+                        *kind,
+                        texts.iter().map(|&text| self.builder.module.add_text(self.names.text(text))).collect(),
+                    ),
+                    grammar::variable_decoration_fault(*kind, (Form::Strings, texts.len()), None),
                 ),
                 _ => continue,
             };
+            self.report_fault(attribute.span, fault);
             self.builder.variable_mut(variable).decorations.push(decoration);
+        }
+    }
+
+    /// Adds an execution mode whose operands are literals.
+    pub fn inline_mode(&mut self, span: Span, mode: u32, operands: &[u32]) {
+        self.report_fault(span, grammar::execution_mode_fault(mode, (Form::Literals, operands.len())));
+        self.entry().add_mode(mode, operands);
+    }
+
+    /// Adds an execution mode whose operands are constants.
+    pub fn inline_id_mode(&mut self, mode: u32, operands: Vec<Value>) {
+        let fault = match operands.iter().all(|&operand| self.builder.is_global(operand)) {
+            true => grammar::execution_mode_fault(mode, (Form::Ids, operands.len())),
+            false => Some("the operands of an execution mode must be constants or specialization constants".into()),
+        };
+        self.report_fault(self.builder.span, fault);
+        let (mode, modes) = ((mode, operands), &mut self.entry().id_modes);
+        if !modes.contains(&mode) {
+            modes.push(mode);
+        }
+    }
+
+    fn report_fault(&mut self, span: Span, fault: Option<String>) {
+        if let Some(fault) = fault {
+            self.error_at(span, fault);
         }
     }
 }
 
-/// Declarations and control flow belong to the compiler.
-fn is_free_for_inline(op: Op) -> bool {
-    let code = op as u32;
-    op == Op::Undef
-        || op == Op::ExtInst
-        || code > Op::Variable as u32
-            && op != crate::ir::pseudo::LITERAL
-            && !(Op::Phi as u32..=Op::Unreachable as u32).contains(&code)
+fn checked_op(opcode: u32, set: Option<&str>, has_result: bool, operands: usize) -> Result<Op, String> {
+    let (op, fault) = match (set, Op::from_u32(opcode)) {
+        (Some("GLSL.std.450"), _) => (Op::ExtInst, grammar::glsl_fault(opcode, has_result, operands)),
+        (Some(_), _) => (Op::ExtInst, None),
+        (None, Some(op)) if grammar::is_free_for_inline(op) => {
+            (op, grammar::instruction_fault(op, has_result, operands))
+        }
+        (None, _) => return Err(format!("the opcode {opcode} cannot be used in `vk::ext_instruction`")),
+    };
+    fault.map_or(Ok(op), Err)
 }
