@@ -20,6 +20,13 @@ pub struct Cost {
     pub printed: String,
 }
 
+impl Cost {
+    /// The lower of each time.
+    pub fn lower(self, other: Cost) -> Cost {
+        Cost { seconds: self.seconds.min(other.seconds), cpu: self.cpu.min(other.cpu), ..self }
+    }
+}
+
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new("."))
 }
@@ -46,12 +53,7 @@ pub fn run(command: &mut Command) -> Result<Cost> {
 
 /// The lowest of each cost in `count` runs. Other work on the machine only ever adds time.
 pub fn best_of(count: usize, mut run: impl FnMut() -> Result<Cost>) -> Result<Cost> {
-    let mut best = run()?;
-    for _ in 1..count {
-        let cost = run()?;
-        (best.seconds, best.cpu) = (best.seconds.min(cost.seconds), best.cpu.min(cost.cpu));
-    }
-    Ok(best)
+    (1..count).try_fold(run()?, |best, _| Ok(best.lower(run()?)))
 }
 
 #[cfg(target_os = "linux")]
