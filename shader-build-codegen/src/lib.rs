@@ -11,7 +11,7 @@ mod plan;
 mod text;
 mod tree;
 
-pub use shader_build_reflect::outputs::Outputs;
+use shader_build_reflect::outputs::Outputs;
 
 use emit::Shared;
 use plan::Plan;
@@ -37,10 +37,9 @@ impl Module {
     }
 }
 
-/// The module of the shader that `name` means. An error is a message for the user.
-pub fn shader_module(outputs: &Outputs, name: &str) -> Result<Module, String> {
-    let plan = Plan::load(outputs, &outputs.resolve(name)?)?;
-    Ok(emit::module(&plan, names::module_name(&plan.path), &Shared::default(), &[]))
+/// The module of the shader at `path`, which is relative to the package. An error is a message for the user.
+pub fn shader_module(outputs: &Outputs, path: &str) -> Result<Module, String> {
+    Ok(emit::module(&Plan::load(outputs, path)?, names::module_name(path), &Shared::default(), &[]))
 }
 
 /// The modules of every shader in `folder`, or in the package, nested as the folders are.
@@ -50,5 +49,5 @@ pub fn folder_modules(outputs: &Outputs, folder: Option<&str>) -> Result<Vec<Mod
 
 /// The Rust that `include_shader!` makes of the shader at `path`, which is relative to the package.
 pub fn expand_file(outputs: &Outputs, path: &str) -> Result<String, String> {
-    Ok(emit::module(&Plan::load(outputs, path)?, names::module_name(path), &Shared::default(), &[]).source())
+    Ok(shader_module(outputs, path)?.source())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use shader_build_reflect::outputs::Outputs;
+use shader_build_reflect::outputs::{Outputs, PATHS_FILE};
 
 use crate::Module;
 use crate::emit::{self, Shared};
@@ -65,7 +65,7 @@ pub fn modules(outputs: &Outputs, folder: Option<&str>) -> Result<Vec<Module>, S
     }
     let mut modules = emit_all(&nodes, &shared, &mut Vec::new());
     if let Some(first) = modules.first_mut() {
-        emit::depend_on(&mut first.body, &outputs.locate(shader_build_reflect::outputs::PATHS_FILE));
+        put!(first.body, "const _: &[u8] = {};", emit::include_bytes(&outputs.locate(PATHS_FILE)));
     }
     Ok(modules)
 }

@@ -2,10 +2,12 @@
 //! macros of the same names put the path of that crate, in brackets, before the user's input.
 
 mod attributes;
+mod cache;
 mod input;
 
 use proc_macro::{Delimiter, Group, Span, TokenStream, TokenTree};
-use shader_build_codegen::{Module, Outputs, folder_modules, shader_module};
+use shader_build_codegen::{Module, folder_modules, shader_module};
+use shader_build_reflect::outputs::Outputs;
 
 use input::Input;
 
@@ -16,10 +18,13 @@ type Failure = (String, Span);
 #[proc_macro]
 pub fn include_shader(tokens: TokenStream) -> TokenStream {
     expand(tokens, |input, outputs| {
-        let path = input.path.as_deref().ok_or("expected the path of a shader, such as \"scene.hlsl\"")?;
-        let module = shader_module(outputs, path)?;
-        let head = input.declaration.clone().unwrap_or_else(|| parse(&format!("pub(crate) mod {}", module.name)));
-        Ok(render(&module, head, input))
+        let name = input.path.as_deref().ok_or("expected the path of a shader, such as \"scene.hlsl\"")?;
+        let path = outputs.resolve(name)?;
+        let modules =
+            cache::modules(outputs, &format!("file {path}"), |outputs| Ok(vec![shader_module(outputs, &path)?]))?;
+        let default_head = |module: &Module| parse(&format!("pub(crate) mod {}", module.name));
+        let head = |module| input.declaration.clone().unwrap_or_else(|| default_head(module));
+        Ok(modules.iter().map(|module| render(module, head(module), input)).collect())
     })
 }
 
@@ -27,7 +32,9 @@ pub fn include_shader(tokens: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn include_shaders(tokens: TokenStream) -> TokenStream {
     expand(tokens, |input, outputs| {
-        let modules = folder_modules(outputs, input.path.as_deref())?;
+        let folder = input.path.as_deref();
+        let modules =
+            cache::modules(outputs, &format!("folder {folder:?}"), |outputs| folder_modules(outputs, folder))?;
         let all =
             modules.iter().map(|module| render(module, parse(&format!("pub mod {}", module.name)), input)).collect();
         Ok(match &input.declaration {

@@ -16,21 +16,26 @@
 //! however many shaders there are.
 
 mod hash;
+mod paths;
 mod record;
+mod spelling;
 mod usage;
 
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{env, fs};
 
 use serde_json::{Value, json};
 
 pub use hash::ContentHash;
+pub use paths::{find_prebuilt, is_searched, normalize};
 pub use record::{Math, Modules, Record, Stored, Variant};
+pub use spelling::nearest;
 pub use usage::{SetUsage, fill_usage, pack as usage_bits};
 
 use crate::Reflection;
-use crate::sort;
+use paths::file_name;
 
 /// The version of the folder's format.
 pub const FORMAT_VERSION: u64 = 1;
@@ -50,7 +55,12 @@ pub const RESCAN_FILE: &str = "rescan";
 pub struct Outputs {
     root: PathBuf,
     shader_dirs: Vec<String>,
+    /// The files read so far, if [`logging`](Self::logging) asks for them.
+    log: Option<Arc<Mutex<Vec<Input>>>>,
 }
+
+/// A file of the outputs, and the [`state`](Outputs::state) in which it was read.
+pub type Input = (String, ContentHash);
 
 impl Outputs {
     /// The outputs of the package being compiled: those of its build script, else a prebuilt folder inside it.
@@ -66,11 +76,12 @@ impl Outputs {
 
     /// The outputs in the folder `root`.
     pub fn open(root: PathBuf) -> Result<Outputs, String> {
-        let index = read_json(&root.join(INDEX_FILE))?;
+        let outputs = Outputs { root, shader_dirs: Vec::new(), log: None };
+        let (index, root) = (outputs.read_json(INDEX_FILE)?, &outputs.root);
         if index["version"].as_u64() != Some(FORMAT_VERSION) {
             return Err(format!("{} was written by another version of shader-build: build it again", root.display()));
         }
-        Ok(Outputs { shader_dirs: strings(&index["dirs"]).ok_or_else(|| damaged(&root))?, root })
+        Ok(Outputs { shader_dirs: strings(&index["dirs"]).ok_or_else(|| damaged(root))?, ..outputs })
     }
 
     /// The text of [`INDEX_FILE`].
@@ -90,7 +101,7 @@ impl Outputs {
 
     /// The paths of all shaders, sorted.
     pub fn paths(&self) -> Result<Vec<String>, String> {
-        strings(&read_json(&self.locate(PATHS_FILE))?).ok_or_else(|| damaged(&self.root))
+        strings(&self.read_json(PATHS_FILE)?).ok_or_else(|| damaged(&self.root))
     }
 
     /// The paths that `name` can mean: relative to the package, or to a shader folder.
@@ -120,7 +131,16 @@ impl Outputs {
 
     /// What the build made of the shader at `path`.
     pub fn record(&self, path: &str) -> Result<Record, String> {
-        Record::from_json(&read_json(&self.locate(&record_file(path)))?).ok_or_else(|| damaged(&self.root))
+        Record::from_json(&self.read_json(&record_file(path))?).ok_or_else(|| damaged(&self.root))
+    }
+
+    /// The reflection of the shader at `path`, with the [shared usage](Self::share_usage) of its descriptors.
+    pub fn reflection(&self, path: &str) -> Result<Reflection, String> {
+        let file = reflection_file(path);
+        let mut reflection =
+            Reflection::from_json(&self.read(&file)?).map_err(|error| self.unreadable(&file, &error))?;
+        self.share_usage(&mut reflection);
+        Ok(reflection)
     }
 
     /// The bytes of a module.
@@ -133,7 +153,35 @@ impl Outputs {
 
     /// Fills in the usage of each descriptor of `reflection`, from all shaders of the package that share its set.
     pub fn share_usage(&self, reflection: &mut Reflection) {
-        fill_usage(reflection, &|fingerprint| numbers(&read_json(&self.locate(&space_file(fingerprint))).ok()?));
+        fill_usage(reflection, &|fingerprint| numbers(&self.read_json(&space_file(fingerprint)).ok()?));
+    }
+
+    /// The result of `work`, and the paths, records, reflection and usage that it read or found missing.
+    pub fn logging<T>(&self, work: impl FnOnce(&Outputs) -> T) -> (T, Vec<Input>) {
+        let log = Arc::<Mutex<Vec<Input>>>::default();
+        let result = work(&Outputs { log: Some(log.clone()), ..self.clone() });
+        (result, std::mem::take(&mut log.lock().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    /// A hash of what `file` holds now, or of its absence.
+    pub fn state(&self, file: &str) -> ContentHash {
+        state(&fs::read_to_string(self.locate(file)))
+    }
+
+    fn read(&self, file: &str) -> Result<String, String> {
+        let text = fs::read_to_string(self.locate(file));
+        if let Some(log) = &self.log {
+            log.lock().unwrap_or_else(PoisonError::into_inner).push((file.to_owned(), state(&text)));
+        }
+        text.map_err(|error| self.unreadable(file, &error))
+    }
+
+    fn read_json(&self, file: &str) -> Result<Value, String> {
+        self.read(file)?.parse().map_err(|_| damaged(&self.locate(file)))
+    }
+
+    fn unreadable(&self, file: &str, error: &dyn std::fmt::Display) -> String {
+        format!("cannot read {}: {error}", self.locate(file).display())
     }
 
     fn explain_missing(&self, name: &str) -> String {
@@ -175,76 +223,14 @@ pub fn space_file(fingerprint: u64) -> String {
     format!("spaces/{fingerprint:016x}.json")
 }
 
-/// `path` with `/` between names, no `.`, and `..` only at the start.
-pub fn normalize(path: &str) -> String {
-    let mut names = Vec::new();
-    for name in path.split(['/', '\\']) {
-        match name {
-            "" | "." => {}
-            ".." if names.last().is_some_and(|&last| last != "..") => drop(names.pop()),
-            _ => names.push(name),
-        }
-    }
-    // Two slashes start the name of a server on Windows.
-    let root = "/".repeat(path.chars().take(2).take_while(|&c| c == '/' || c == '\\').count());
-    format!("{root}{}", names.join("/"))
-}
-
-/// The candidate that `wanted` is most likely a misspelling of.
-pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = candidates.into_iter().map(|candidate| (edit_distance(wanted, candidate), candidate));
-    scored.filter(|&(distance, _)| distance <= wanted.len().div_ceil(3)).min().map(|(_, candidate)| candidate)
-}
-
-fn edit_distance(a: &str, b: &str) -> usize {
-    let mut row: Vec<usize> = (0..=b.len()).collect();
-    for x in a.bytes() {
-        let mut diagonal = row[0];
-        row[0] += 1;
-        for (at, y) in b.bytes().enumerate() {
-            let replaced = diagonal + usize::from(!x.eq_ignore_ascii_case(&y));
-            diagonal = row[at + 1];
-            row[at + 1] = replaced.min(row[at] + 1).min(diagonal + 1);
-        }
-    }
-    row[b.len()]
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
 /// A name that is short, legal on every file system and distinct for each path.
 fn file_stem(path: &str) -> String {
     let readable = file_name(path).chars().take(32).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' });
     format!("{}-{:.16}", readable.collect::<String>(), ContentHash::of(path.as_bytes()).to_string())
 }
 
-/// The shallowest folder of the package that has an index.
-pub fn find_prebuilt(package: &Path) -> Option<PathBuf> {
-    const MAX_DEPTH: usize = 6;
-    let mut level = vec![package.to_owned()];
-    for _ in 0..MAX_DEPTH {
-        let entries = level.iter().filter_map(|dir| fs::read_dir(dir).ok()).flatten().flatten();
-        let mut dirs: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|path| is_searched(path)).collect();
-        sort::ascending(&mut dirs);
-        if let Some(found) = dirs.iter().find(|dir| dir.join(INDEX_FILE).is_file()) {
-            return Some(found.clone());
-        }
-        level = dirs;
-    }
-    None
-}
-
-/// Whether `path` is a folder of the package's own: not hidden, not a build's target and not another package.
-pub fn is_searched(path: &Path) -> bool {
-    let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    !hidden && path.is_dir() && !path.join("CACHEDIR.TAG").exists() && !path.join("Cargo.toml").exists()
-}
-
-fn read_json(path: &Path) -> Result<Value, String> {
-    let text = fs::read_to_string(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    text.parse().map_err(|_| damaged(path))
+fn state(text: &io::Result<String>) -> ContentHash {
+    text.as_ref().map_or(ContentHash::default(), |text| ContentHash::of(text.as_bytes()))
 }
 
 fn damaged(path: &Path) -> String {

@@ -39,20 +39,29 @@ pub trait Shader: 'static {
 
 /// An entry point that has modules in the flavour `F`. A program links only the flavours that it asks for.
 pub trait Compiled<F>: Shader {
-    /// The number of each permutation, in order, and where its module starts and ends in [`CODE`](Self::CODE).
-    const MODULES: &'static [(u32, usize, usize)];
-    /// Gives the distinct modules, one after another.
-    const CODE: fn() -> &'static [u8];
+    /// Its modules.
+    fn modules() -> Modules;
 
     /// The little-endian words of a permutation, unless it is excluded.
     fn bytes(permutation: u32) -> Option<&'static [u8]> {
-        find(Self::MODULES, Self::CODE(), permutation)
+        Self::modules().get(permutation)
     }
 }
 
-fn find(modules: &[(u32, usize, usize)], code: &'static [u8], permutation: u32) -> Option<&'static [u8]> {
-    let (_, start, end) = modules[modules.binary_search_by_key(&permutation, |it| it.0).ok()?];
-    code.get(start..end)
+/// The modules of an entry point's permutations, in one flavour.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Modules {
+    /// The number of each permutation, in order, and where its module starts and ends in `code`.
+    pub places: &'static [(u32, usize, usize)],
+    /// The distinct modules, one after another.
+    pub code: &'static [u8],
+}
+
+impl Modules {
+    fn get(self, permutation: u32) -> Option<&'static [u8]> {
+        let (_, start, end) = self.places[self.places.binary_search_by_key(&permutation, |place| place.0).ok()?];
+        self.code.get(start..end)
+    }
 }
 
 /// A choice of defines for the shaders of `File`: the generated `Permutation`.
@@ -84,8 +93,9 @@ struct Choices {
 }
 
 impl Choices {
-    fn module(&self, info: &'static EntryInfo, built: Option<&[u8]>) -> Result<Module> {
-        let words = self.words.clone().or_else(|| Some(crate::spirv::words(built?).collect())).ok_or_else(|| {
+    fn module(&self, info: &'static EntryInfo, built: Modules) -> Result<Module> {
+        let built = || Some(crate::spirv::words(built.get(self.permutation)?).collect());
+        let words = self.words.clone().or_else(built).ok_or_else(|| {
             pipeline_error(&[info], format!("permutation {} is excluded, or lacks this entry point", self.permutation))
         })?;
         let mut module = Module { info, words };
@@ -139,7 +149,7 @@ impl<E: Shader> Entry<E> {
     where
         E: Compiled<F>,
     {
-        self.choices.module(E::INFO, E::bytes(self.choices.permutation))
+        self.choices.module(E::INFO, E::modules())
     }
 }
 

@@ -36,7 +36,7 @@ pub mod wgpu;
 pub use bytemuck;
 pub use capacities::Capacities;
 pub use data::{ConstantForm, Data, DeviceAddress, Half};
-pub use entry::{Compiled, Entry, NoPixel, Permutation, Shader, Specialization, Then, flavor};
+pub use entry::{Compiled, Entry, Modules, NoPixel, Permutation, Shader, Specialization, Then, flavor};
 pub use error::{Error, Result};
 #[cfg(feature = "glam")]
 pub use glam;

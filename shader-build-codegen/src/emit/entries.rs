@@ -1,23 +1,22 @@
 //! The type, table and modules of each entry point.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use shader_build_reflect::outputs::{Modules, Stored};
 use shader_build_reflect::{EntryPoint, Stage, StageVariable, fingerprint};
 
-use super::file_type;
 use super::refusals::wgpu_refusal;
-use super::spaces::option;
 use super::types::hlsl_scalar;
+use super::{file_type, include_bytes};
 use crate::names::Scope;
 use crate::plan::{Entry, Plan, locations};
-use crate::text::{commas, diagnostic, doc, plain, put, type_list};
+use crate::text::{commas, diagnostic, doc, option, plain, put, type_list};
 
 /// The items that entry points share, in a module of their own, where no HLSL name can clash with them.
 #[derive(Default)]
 struct Support<'a> {
-    /// The files of modules. Each has a function, named by its index.
-    files: Vec<&'a str>,
+    /// For each file of modules, the call that gives its bytes, so that it is included once.
+    files: HashMap<&'a str, String>,
     inputs: BTreeSet<String>,
     refusals: String,
 }
@@ -31,7 +30,7 @@ pub fn entry_points(out: &mut String, plan: &Plan) {
         let mut flavor = |name, module: fn(&Modules) -> &Option<Stored>, refused: bool| {
             let variants = plan.record.variants.iter().filter(|_| !refused);
             let modules = variants.filter_map(|it| Some((it.number, module(it.entry_points.get(index)?).as_ref()?)));
-            compiled(out, entry, name, &modules.collect::<Vec<_>>(), &mut support.files)
+            compiled(out, plan, entry, name, &modules.collect::<Vec<_>>(), &mut support.files)
         };
         let has_vulkan = flavor("Vulkan", |modules| &modules.vulkan, false);
         let has_wgpu = flavor("Wgpu", |modules| &modules.wgpu, refusal.is_some());
@@ -55,42 +54,37 @@ pub fn entry_points(out: &mut String, plan: &Plan) {
         );
         put!(support.refusals, "pub trait Runs{index} {{}}");
         put!(out, "impl<AnyFlavor: hlsl::Runs{index}> __rt::Compiled<AnyFlavor> for {} {{", entry.type_name);
-        put!(
-            out,
-            "const MODULES: &'static [(u32, usize, usize)] = &[];\nconst CODE: fn() -> &'static [u8] = || &[];\n}}"
-        );
+        put!(out, "fn modules() -> __rt::Modules {{ __rt::Default::default() }}\n}}");
     }
 
-    put!(out, "#[doc(hidden)]\npub mod hlsl {{");
-    // A static costs rustc more memory, and a constant may be linked more than once.
-    for (number, file) in support.files.iter().enumerate() {
-        let path = plan.outputs.locate(file);
-        put!(out, "#[inline(never)]\npub(super) fn code{number}() -> &'static [u8] {{");
-        put!(out, "::core::include_bytes!({:?})\n}}", path.to_string_lossy());
+    if !support.inputs.is_empty() || !support.refusals.is_empty() {
+        put!(out, "#[doc(hidden)]\npub mod hlsl {{");
+        support.inputs.iter().for_each(|input| put!(out, "pub enum {input} {{}}"));
+        put!(out, "{}}}", support.refusals);
     }
-    support.inputs.iter().for_each(|input| put!(out, "pub enum {input} {{}}"));
-    put!(out, "{}}}", support.refusals);
 }
 
 /// Implements `Compiled` for a flavour, if it has any module.
 fn compiled<'a>(
     out: &mut String,
+    plan: &Plan,
     entry: &Entry,
     flavor: &str,
     modules: &[(u32, &'a Stored)],
-    files: &mut Vec<&'a str>,
+    files: &mut HashMap<&'a str, String>,
 ) -> bool {
     let Some((_, Stored { file, .. })) = modules.first() else { return false };
-    let number = files.iter().position(|known| known == file).unwrap_or_else(|| {
-        files.push(file);
-        files.len() - 1
+    let (compiled, name) = (format!("__rt::Compiled<__rt::flavor::{flavor}>"), &entry.type_name);
+    let code = files.get(file.as_str()).cloned().unwrap_or_else(|| {
+        files.insert(file, format!("<{name} as {compiled}>::modules().code"));
+        include_bytes(&plan.outputs.locate(file))
     });
-    let list = commas(
+    let places = commas(
         modules.iter().map(|(permutation, it)| format!("({permutation}, {}, {})", it.bytes.start, it.bytes.end)),
     );
-    put!(out, "impl __rt::Compiled<__rt::flavor::{flavor}> for {} {{", entry.type_name);
-    put!(out, "const MODULES: &'static [(u32, usize, usize)] = &[{list}];");
-    put!(out, "const CODE: fn() -> &'static [u8] = hlsl::code{number};\n}}");
+    // A static costs rustc more memory, and a constant or an inlined function may be linked more than once.
+    put!(out, "impl {compiled} for {name} {{\n#[inline(never)]\nfn modules() -> __rt::Modules {{");
+    put!(out, "__rt::Modules {{ places: &[{places}], code: {code} }}\n}}\n}}");
     true
 }
 

@@ -2,6 +2,7 @@
 
 mod choices;
 mod entries;
+mod pods;
 mod refusals;
 mod shared;
 mod spaces;
@@ -32,19 +33,13 @@ pub fn module(plan: &Plan, name: String, shared: &Shared, path: &[String]) -> Mo
     let json = plan.outputs.locate(&outputs::reflection_file(&plan.path));
     text::doc(out, "", "The file's reflection.");
     put!(out, "pub const REFLECTION_JSON: &str = ::core::include_str!({:?});", json.to_string_lossy());
-    depend_on(out, &plan.outputs.locate(&outputs::record_file(&plan.path)));
-    if plan.record.math != Math::Arrays {
-        let name = Math::NAMED[plan.record.math as usize].0;
-        let message = format!("the `math` option needs the `{name}` feature of shader-build-runtime");
-        put!(out, "const _: () = ::core::assert!(__rt::HAS_{}, {message:?});", name.to_ascii_uppercase());
-    }
 
-    let mut pods = structs::Pods::new(plan);
+    let mut pods = pods::Pods::new(plan);
     for item in shared::items(plan) {
         if !shared.import(out, plan, item, path) {
             match item {
                 shared::Item::Struct(index) => structs::structure(out, plan, index, &mut pods),
-                shared::Item::Enum(index) => structs::enumeration(out, plan, index),
+                shared::Item::Enum(index) => structs::enumeration(out, plan, index, &mut pods),
                 shared::Item::Space(index) => spaces::space(out, plan, &plan.spaces[index]),
             }
         }
@@ -53,12 +48,25 @@ pub fn module(plan: &Plan, name: String, shared: &Shared, path: &[String]) -> Mo
     choices::permutation(out, plan);
     choices::specialization(out, plan);
     entries::entry_points(out, plan);
+    checks(out, plan, &pods.assertions);
     Module { name, attributes, body }
 }
 
-/// Makes Cargo expand the macro again when `file` changes.
-pub fn depend_on(out: &mut String, file: &Path) {
-    put!(out, "const _: &[u8] = ::core::include_bytes!({:?});", file.to_string_lossy());
+/// One constant for all that rustc must read or check, since each item has a cost of its own.
+fn checks(out: &mut String, plan: &Plan, assertions: &str) {
+    put!(out, "const _: () = {{");
+    put!(out, "_ = {};", include_bytes(&plan.outputs.locate(&outputs::record_file(&plan.path))));
+    if plan.record.math != Math::Arrays {
+        let name = Math::NAMED[plan.record.math as usize].0;
+        let message = format!("the `math` option needs the `{name}` feature of shader-build-runtime");
+        put!(out, "::core::assert!(__rt::HAS_{}, {message:?});", name.to_ascii_uppercase());
+    }
+    put!(out, "{assertions}}};");
+}
+
+/// An expression for the bytes of `file`. It also makes Cargo expand the macro again when they change.
+pub fn include_bytes(file: &Path) -> String {
+    format!("::core::include_bytes!({:?})", file.to_string_lossy())
 }
 
 /// The type that stands for the file in `Shader::File`.

@@ -5,7 +5,7 @@ use shader_build_reflect::{Count, DescriptorKind, Dimension, Texture};
 
 use super::types::rust_type;
 use crate::plan::{Binding, Class, Plan, Space};
-use crate::text::{commas, doc, plain, put};
+use crate::text::{commas, doc, option, plain, put};
 
 /// No device has more sets, so the types need not tell higher numbers apart.
 const LAST_DISTINCT_SET: u32 = 40;
@@ -151,10 +151,6 @@ fn kind(plan: &Plan, binding: &Binding) -> String {
         (_, Sampler { comparison }) => format!("Sampler {{ comparison: {comparison}, unfilterable: {unfilterable} }}"),
         (_, AccelerationStructure) => "AccelerationStructure".to_owned(),
     }
-}
-
-pub fn option(value: Option<String>) -> String {
-    value.map_or_else(|| "__rt::None".to_owned(), |value| format!("__rt::Some({value})"))
 }
 
 fn binding_info(out: &mut String, plan: &Plan, binding: &Binding) {

@@ -4,7 +4,7 @@ mod elements;
 mod spaces;
 mod vertices;
 
-use shader_build_reflect::outputs::{self, Outputs, Record};
+use shader_build_reflect::outputs::{Outputs, Record};
 use shader_build_reflect::{Fingerprints, Reflection};
 
 pub use spaces::{Binding, Class, Space};
@@ -52,11 +52,7 @@ impl Plan {
         if let Some(error) = &record.error {
             return Err(format!("`{path}` does not compile on its own:\n{error}"));
         }
-        let file = outputs.locate(&outputs::reflection_file(path));
-        let unreadable = |error: &dyn std::fmt::Display| format!("cannot read {}: {error}", file.display());
-        let text = std::fs::read_to_string(&file).map_err(|error| unreadable(&error))?;
-        let mut reflection = Reflection::from_json(&text).map_err(|error| unreadable(&error))?;
-        outputs.share_usage(&mut reflection);
+        let mut reflection = outputs.reflection(path)?;
 
         let interface = reflection.interface_fingerprint();
         elements::wrap_odd_elements(&mut reflection);

@@ -4,12 +4,14 @@ mod address;
 mod half;
 #[cfg(any(feature = "glam", feature = "mint"))]
 mod math;
+mod plain;
 mod primitives;
 
 use std::borrow::Cow;
 
 pub use address::DeviceAddress;
 pub use half::Half;
+pub use plain::Plain;
 
 /// A Rust type that stands for an HLSL one.
 ///

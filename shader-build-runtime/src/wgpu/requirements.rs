@@ -6,7 +6,7 @@ use super::Gpu;
 use super::layout::{Slot, slots};
 use crate::info::{EntryInfo, GroupInfo, Stage, Usage};
 use crate::spirv::{capabilities, words};
-use crate::{Capacities, Compiled, Entry, Error, Result, flavor};
+use crate::{Capacities, Compiled, Entry, Error, Modules, Result, flavor};
 
 /// Features that a module may turn out to need, or that spare work, and that cost nothing to ask for.
 const WELCOME: Features = Features::PARTIALLY_BOUND_BINDING_ARRAY
@@ -54,11 +54,11 @@ impl Requirements {
     /// Adds the needs of an entry point, in all its permutations.
     #[must_use]
     pub fn with<E: Compiled<flavor::Wgpu>>(self, _entry: &Entry<E>) -> Self {
-        self.of_permutations(E::INFO, E::MODULES, E::CODE())
+        self.of_permutations(E::INFO, E::modules())
     }
 
-    fn of_permutations(mut self, info: &EntryInfo, modules: &[(u32, usize, usize)], code: &[u8]) -> Self {
-        let all = modules.iter().filter_map(|&(_, start, end)| code.get(start..end));
+    fn of_permutations(mut self, info: &EntryInfo, modules: Modules) -> Self {
+        let all = modules.places.iter().filter_map(|&(_, start, end)| modules.code.get(start..end));
         all.for_each(|bytes| self.add_code(info, words(bytes)));
         self.of_stage(info, std::iter::empty())
     }
