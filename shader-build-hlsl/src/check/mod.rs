@@ -99,7 +99,7 @@ checker! {
         declared_spirv_types: Vec<(u32, TypeId)>,
         known_values: KnownValues,
         layouts: Layouts,
-        /// Whether `stage` was read before the end of the unit.
+        /// Whether `stage` was read.
         depends_on_stage: bool,
     }
     passing {
@@ -126,9 +126,9 @@ impl Progress {
         self.depends_on_stage
     }
 
-    /// The program, once the last declarations are checked. It is fit to lower only if no error was reported.
-    pub fn into_program(self) -> Program {
-        self.program
+    /// The program so far. It is fit to lower once the last declarations are checked, if no error was reported.
+    pub fn program(&mut self) -> &mut Program {
+        &mut self.program
     }
 }
 
@@ -146,8 +146,8 @@ pub fn check(
     checker.is_2021 = options.version >= LanguageVersion::V2021;
     let first = std::mem::replace(&mut checker.checked_items, ast.items.len());
     let Program { exprs, stmts, .. } = &mut checker.program;
-    exprs.reserve_exact((ast.exprs.len() * 5 / 4).saturating_sub(exprs.len()));
-    stmts.reserve_exact(ast.stmts.len().saturating_sub(stmts.len()));
+    exprs.reserve((ast.exprs.len() * 5 / 4).saturating_sub(exprs.len()));
+    stmts.reserve(ast.stmts.len().saturating_sub(stmts.len()));
     checker.items(&ast.items[first..]);
     if is_last {
         checker.check_called_instances();

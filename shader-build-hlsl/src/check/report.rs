@@ -97,7 +97,7 @@ impl Checker<'_> {
         self.ast.items.iter().find_map(|item| {
             let declarators = match &item.kind {
                 ItemKind::Function(function) => std::slice::from_ref(&self.ast[*function].declarator),
-                ItemKind::Variables(_, declarators) => declarators,
+                ItemKind::Variables(_, declarators) => declarators.of(&self.ast.declarators),
                 _ => &[],
             };
             declarators.iter().find(|it| it.name == name && it.path.is_none()).map(|it| it.span)

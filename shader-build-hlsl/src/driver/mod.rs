@@ -15,6 +15,8 @@ use crate::preprocess::{self, Unit};
 use crate::reflection::PERMUTATION_VERBS;
 use crate::source::{Loader, Sources};
 
+const FEW_NAMES: usize = 16_384;
+
 /// The HLSL compiler. It keeps each file that it has read, so that jobs share the work on their headers.
 ///
 /// Deeply nested code needs a deep stack: run it on a thread with 256 MiB.
@@ -22,17 +24,24 @@ use crate::source::{Loader, Sources};
 pub struct Compiler {
     sources: Sources,
     prefixes: prefixes::Prefixes,
+    /// The most tokens that a job has had.
+    longest_unit: usize,
 }
 
 impl Compiler {
     /// Runs one job. Every job of one compiler must see the same files through its loader.
     pub fn compile(&mut self, job: &Job<'_>, loader: &dyn Loader) -> Output {
+        // A job makes tables with a place for every name, so those of all earlier jobs must not pile up.
+        if self.sources.interner.count() > FEW_NAMES + self.longest_unit * 2 {
+            *self = Compiler::default();
+        }
         let (mut diagnostics, mut output) = (Diagnostics::default(), Output::default());
         let unit = preprocess::preprocess(job.path, job.options, &mut self.sources, loader, &mut diagnostics);
         if unit.complete {
             self.translate(job, &unit, &mut diagnostics, &mut output);
         }
         let output = self.finish(&unit, job.options, &diagnostics, output);
+        self.longest_unit = self.longest_unit.max(unit.tokens.len());
         self.sources.spare_tokens = unit.tokens;
         output
     }
@@ -46,7 +55,7 @@ impl Compiler {
 
     fn translate(&mut self, job: &Job<'_>, unit: &Unit, diagnostics: &mut Diagnostics, output: &mut Output) {
         let language = &job.options.language;
-        let program = &self.prefixes.check(unit, language, &mut self.sources.interner, diagnostics);
+        let program = self.prefixes.check(unit, language, &mut self.sources.interner, diagnostics);
         if diagnostics.has_errors() && !job.flavors.is_empty() {
             return;
         }

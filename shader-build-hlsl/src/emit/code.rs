@@ -288,7 +288,9 @@ impl Emitter<'_> {
             let mut words = vec![condition, labels[labels.len() - 1]];
             for (constants, &label) in construct.labels.iter().zip(&labels) {
                 for &constant in constants {
-                    words.extend(number_words(module[selector].ty, constant).chain([label]));
+                    let (number, count) = number_words(module[selector].ty, constant);
+                    words.extend_from_slice(&number[..count]);
+                    words.push(label);
                 }
             }
             self.code.add(Op::Switch, &words);

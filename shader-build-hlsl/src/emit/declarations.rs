@@ -31,7 +31,8 @@ impl Emitter<'_> {
         if operand.is_literal() {
             words.push(operand.word());
         } else if matches!(self.module.instructions[operand.0 as usize].op, pseudo::LITERAL) {
-            words.extend(number_words(self.module[operand].ty, self.module[operand].payload));
+            let (number, count) = number_words(self.module[operand].ty, self.module[operand].payload);
+            words.extend_from_slice(&number[..count]);
         } else {
             words.push(self.id(operand));
         }
@@ -205,11 +206,13 @@ impl Emitter<'_> {
             }
             Op::Variable => {
                 let variable = &module.variables[bits as usize];
-                let mut operands = vec![self.class(variable.class) as u32];
+                let class = self.class(variable.class) as u32;
                 let is_stored = module.for_wgpu && variable.initializer.is_some_and(|it| self.must_compute(it));
                 let initializer = variable.initializer.map(|initializer| self.id(initializer));
-                operands.extend(initializer.filter(|_| !is_stored));
-                let id = self.declare_typed(Op::Variable, ty, &operands);
+                let id = match initializer.filter(|_| !is_stored) {
+                    Some(contents) => self.declare_typed(Op::Variable, ty, &[class, contents]),
+                    None => self.declare_typed(Op::Variable, ty, &[class]),
+                };
                 if let Some(contents) = initializer.filter(|_| is_stored) {
                     self.detours.prologue.add(Op::Store, &[id, contents]);
                 }
@@ -243,7 +246,10 @@ impl Emitter<'_> {
     fn scalar(&mut self, ops: [Op; 3], ty: Ty, bits: u64) -> u32 {
         match ty {
             Ty::BOOL => self.declare_typed(ops[bits as usize], ty, &[]),
-            _ => self.declare_typed(ops[2], ty, &number_words(ty, bits).collect::<Vec<_>>()),
+            _ => {
+                let (words, count) = number_words(ty, bits);
+                self.declare_typed(ops[2], ty, &words[..count])
+            }
         }
     }
 
@@ -276,8 +282,8 @@ impl Emitter<'_> {
 
 const UNKNOWN_DEPTH: u32 = 2;
 
-/// The one or two words of a number. A narrow signed integer fills its word with its sign.
-pub(super) fn number_words(ty: Ty, bits: u64) -> impl Iterator<Item = u32> {
+/// The words of a number, and whether it takes one or both. A narrow signed integer fills its word with its sign.
+pub(super) fn number_words(ty: Ty, bits: u64) -> ([u32; 2], usize) {
     let bits = if ty.scalar().is_signed() { fold::integer(ty.scalar(), bits) } else { bits };
-    [bits as u32, (bits >> 32) as u32].into_iter().take(ty.scalar().size().div_ceil(4) as usize)
+    ([bits as u32, (bits >> 32) as u32], ty.scalar().size().div_ceil(4) as usize)
 }

@@ -51,8 +51,8 @@ pub fn emit(
         detours: naga::Detours::default(),
         lines: debug::Lines::new(map),
         described: Default::default(),
-        preamble: Section::default(),
-        entry_points: Section::default(),
+        preamble: Section::with_capacity(8),
+        entry_points: Section::with_capacity(32),
         modes: Section::default(),
         strings: Section::default(),
         names: Section::with_capacity(256),
@@ -109,7 +109,7 @@ impl Emitter<'_> {
 
     fn entry_point(&mut self, entry: &EntryPoint) {
         let function = self.function(entry);
-        let mut interface = Vec::new();
+        let mut interface = Vec::with_capacity(entry.variables.len());
         for &index in &entry.variables {
             let variable = &self.module.variables[index];
             let listed = match variable.class {

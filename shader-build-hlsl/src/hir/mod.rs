@@ -89,6 +89,31 @@ pub struct Program {
     pub has_precise: bool,
 }
 
+/// How much code a [`Program`] holds.
+#[derive(Clone, Copy, Default)]
+pub struct CodeSize([usize; 6]);
+
+/// The pools of code. Checking a declaration changes nothing that earlier ones put there, so jobs can share their start.
+macro_rules! code {
+    ($($pool:ident)*) => {
+        impl Program {
+            pub fn code_size(&self) -> CodeSize {
+                CodeSize([$(self.$pool.len()),*])
+            }
+
+            pub fn truncate_code(&mut self, CodeSize([$($pool),*]): CodeSize) {
+                $(self.$pool.truncate($pool);)*
+            }
+
+            pub fn swap_code(&mut self, other: &mut Program) {
+                $(std::mem::swap(&mut self.$pool, &mut other.$pool);)*
+            }
+        }
+    };
+}
+
+code!(exprs stmts expr_lists stmt_lists arguments cases);
+
 /// A variable that outlives a call: one at file or namespace scope, a static member or local, or a whole `cbuffer`.
 #[derive(Clone, Debug)]
 pub struct Global {

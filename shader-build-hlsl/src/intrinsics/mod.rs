@@ -11,11 +11,15 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use std::sync::OnceLock;
+
 pub use row::Row;
 pub use tables::texels::{read_texel, write_texel};
 
 pub use signature::{Call, Mode, Signature, TemplateArgument};
 use tables::*;
+
+use crate::hash::HashMap;
 
 /// A row of the tables.
 pub type Intrinsic = &'static Row;
@@ -55,18 +59,13 @@ impl Scope {
         }
     }
 
-    /// The rows called `name`. This searches the tables, so a caller remembers the answer for each symbol.
+    /// The rows called `name`.
     pub fn find(self, name: &str) -> &'static [Row] {
-        for table in self.tables() {
-            let mut start = 0;
-            while start < table.len() {
-                if table[start].name.len() == name.len() && table[start].name == name {
-                    let count = table[start..].iter().take_while(|row| row.name == name).count();
-                    return &table[start..start + count];
-                }
-                start += 1;
-            }
-        }
-        &[]
+        static BY_NAME: [OnceLock<HashMap<&str, &[Row]>>; 3] = [const { OnceLock::new() }; 3];
+        let by_name = BY_NAME[self as usize].get_or_init(|| {
+            let runs = self.tables().iter().flat_map(|table| table.chunk_by(|a, b| a.name == b.name));
+            runs.map(|rows| (rows[0].name, rows)).collect()
+        });
+        by_name.get(name).copied().unwrap_or(&[])
     }
 }

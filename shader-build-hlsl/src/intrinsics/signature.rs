@@ -151,7 +151,9 @@ impl Context {
             Pattern::Fixed(scalar, shape) => TypeId::numeric(scalar, shape),
             Pattern::Record => is_struct.then_some(argument)?,
             Pattern::RayDesc => {
-                (types.fields(argument).len() == 4 && types.traits(argument).leaves == 8).then_some(argument)?
+                let (float3, fields) = (vector(Scalar::F32, 3), types.fields(argument).iter());
+                let expected = [float3, TypeId::FLOAT, float3, TypeId::FLOAT];
+                fields.map(|field| field.declaration.ty).eq(expected).then_some(argument)?
             }
             Pattern::AccelerationStructure => object(types, ObjectKind::AccelerationStructure),
             Pattern::Element => self.receiver?.element,

@@ -154,6 +154,11 @@ pub struct TypeTable {
 }
 
 impl TypeTable {
+    pub fn reserve(&mut self, count: usize) {
+        self.defined.reserve(count);
+        self.ids.reserve(count);
+    }
+
     pub fn intern(&mut self, definition: TypeDef) -> Ty {
         *self.ids.entry(definition).or_insert_with(|| {
             self.defined.push(definition);

@@ -47,12 +47,28 @@ impl Preprocessor<'_> {
                 arguments = self.arguments(token, definition);
             }
             self.push_expansion(token, number - 1, &mut arguments);
+            while let Some(Argument { written, expanded }) = arguments.pop() {
+                self.recycle(written);
+                self.recycle(expanded.unwrap_or_default());
+            }
+        }
+    }
+
+    fn new_list(&mut self) -> Vec<Token> {
+        self.spare_lists.pop().unwrap_or_default()
+    }
+
+    fn recycle(&mut self, mut list: Vec<Token>) {
+        // A long list is rare, and keeping each would hold on to much memory.
+        if matches!(list.capacity(), 1..=1024) {
+            list.clear();
+            self.spare_lists.push(list);
         }
     }
 
     /// Expands `tokens` as if nothing followed them.
     pub(super) fn expand_alone(&mut self, tokens: &[Token]) -> Vec<Token> {
-        let mut expanded = Vec::with_capacity(tokens.len());
+        let mut expanded = self.new_list();
         let Some(last) = tokens.last() else { return expanded };
         self.argument_depth += 1;
         if self.argument_depth > MAX_ARGUMENT_DEPTH {
@@ -86,7 +102,7 @@ impl Preprocessor<'_> {
     /// Reads the parenthesized arguments of `name`. There is one for each parameter, even after an error.
     fn arguments(&mut self, name: Token, definition: Macro) -> Vec<Argument> {
         let wanted = definition.parameters.unwrap_or(0) as usize;
-        let (mut arguments, mut written, mut depth) = (Vec::with_capacity(wanted), Vec::new(), 0);
+        let (mut arguments, mut written, mut depth) = (Vec::with_capacity(wanted), self.new_list(), 0);
         self.next_raw();
         loop {
             let mut token = self.next_raw();
@@ -102,7 +118,8 @@ impl Preprocessor<'_> {
                 Symbol::CLOSE_PAREN if depth == 0 => break,
                 Symbol::CLOSE_PAREN => depth -= 1,
                 Symbol::COMMA if depth == 0 && !(definition.variadic && arguments.len() + 1 == wanted) => {
-                    arguments.push(Argument { written: std::mem::take(&mut written), expanded: None });
+                    arguments
+                        .push(Argument { written: std::mem::replace(&mut written, self.new_list()), expanded: None });
                     continue;
                 }
                 _ => {}
@@ -130,7 +147,7 @@ impl Preprocessor<'_> {
         let kind = OriginKind::Macro(name.symbol);
         let origin = self.unit.map.add_origin(Origin { file: definition.file, parent: name.span, kind });
         let (mut at, end) = (definition.body.0 as usize, definition.body.1 as usize);
-        let mut result: Vec<Token> = Vec::with_capacity(end - at);
+        let mut result = self.new_list();
         // Whether `##` came last, and whether the operand before it gave any token.
         let (mut pasting, mut has_left) = (false, false);
         let mut optional_end = usize::MAX;
@@ -187,6 +204,7 @@ impl Preprocessor<'_> {
         self.macros[index].expanding = true;
         self.pending.push(Token::new(TokenKind::MacroEnd, Symbol(index as u32), name.span));
         self.push_pending(&result);
+        self.recycle(result);
     }
 
     fn expanded<'t>(&mut self, argument: &'t mut Argument) -> &'t [Token] {

@@ -11,7 +11,6 @@ mod macros;
 mod pragmas;
 mod predefined;
 
-use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
@@ -19,6 +18,7 @@ use std::sync::Arc;
 pub use pragmas::Pragma;
 
 use crate::diagnostics::Diagnostics;
+use crate::hash::HashMap;
 use crate::options::{LanguageOptions, Options};
 use crate::source::{
     File, Interner, Loader, Origin, OriginKind, SourceMap, Sources, Span, Symbol, SymbolTable, Token, TokenKind,
@@ -104,13 +104,14 @@ pub fn preprocess(
         },
         includers: Vec::new(),
         pending: Vec::new(),
-        line: Vec::new(),
+        line: Vec::with_capacity(16),
         conditionals: Vec::new(),
         macros: Vec::with_capacity(64),
         bodies: Vec::with_capacity(64),
-        saved_macros: HashMap::new(),
-        tried: HashMap::new(),
-        once: HashSet::new(),
+        saved_macros: HashMap::default(),
+        tried: HashMap::default(),
+        once: HashMap::default(),
+        spare_lists: Vec::new(),
         tokens_spent: 0,
         argument_depth: 0,
         counter: 0,
@@ -161,7 +162,9 @@ struct Preprocessor<'a> {
     /// Each path that this job asked for, with its index among the map's files.
     tried: HashMap<OsString, Option<u32>>,
     /// The identities of the files that said `#pragma once`.
-    once: HashSet<OsString>,
+    once: HashMap<OsString, ()>,
+    /// Empty lists, so that expanding a macro allocates nothing.
+    spare_lists: Vec<Vec<Token>>,
     tokens_spent: usize,
     argument_depth: usize,
     counter: u32,

@@ -1,11 +1,11 @@
 //! Files as the compiler gets them, and the store that keeps them lexed between jobs.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{Interner, Symbol, Token, TokenKind, lex};
+use crate::hash::HashMap;
 
 /// The largest source file, in bytes.
 const MAX_FILE_SIZE: usize = 32 << 20;

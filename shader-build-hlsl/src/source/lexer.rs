@@ -81,14 +81,27 @@ fn splice_end(bytes: &[u8], at: usize) -> usize {
 }
 
 fn line_comment_end(bytes: &[u8], mut at: usize) -> usize {
-    while at < bytes.len() {
-        match bytes[at] {
-            b'\n' | b'\r' => break,
-            b'\\' if splice_end(bytes, at) > at => at = splice_end(bytes, at),
-            _ => at += 1,
+    const ONES: u64 = u64::MAX / 255;
+    loop {
+        // Eight bytes at a time, while none is as low as a line's end.
+        while let [a, b, c, d, e, f, g, h, ..] = bytes[at..]
+            && let word = u64::from_le_bytes([a, b, c, d, e, f, g, h])
+            && word.wrapping_sub(ONES * (b'\r' as u64 + 1)) & !word & (ONES * 0x80) == 0
+        {
+            at += 8;
+        }
+        while at < bytes.len() && !matches!(bytes[at], b'\n' | b'\r') {
+            at += 1;
+        }
+        let mut last = at - 1;
+        while matches!(bytes[last], b' ' | b'\t') {
+            last -= 1;
+        }
+        match splice_end(bytes, last) {
+            end if end > at => at = end,
+            _ => return at,
         }
     }
-    at
 }
 
 /// Scans again a token that stopped at a line splice, as it may go on after it.

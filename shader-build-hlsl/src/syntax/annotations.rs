@@ -1,8 +1,8 @@
 //! What surrounds a declaration: attributes, semantics, registers, and the leftovers of the effect framework.
 
-use super::Parser;
 use super::ast::{Annotation, Attribute, Declarator};
 use super::items::Place;
+use super::{Parser, finish_list};
 use crate::hir::Run;
 use crate::source::Symbol;
 
@@ -19,13 +19,15 @@ impl Parser<'_> {
         if !self.next.is(Symbol::OPEN_BRACKET) {
             return;
         }
-        let mut all = attributes.of(&self.ast.attributes).to_vec();
+        let mark = self.open_attributes.len();
+        self.open_attributes.extend_from_slice(attributes.of(&self.ast.attributes));
         while self.next.is(Symbol::OPEN_BRACKET) {
             let open = self.span();
             self.advance();
             let is_doubled = self.eat(Symbol::OPEN_BRACKET);
             while !matches!(self.next, Symbol::CLOSE_BRACKET | Symbol::EMPTY) {
-                all.push(self.attribute());
+                let attribute = self.attribute();
+                self.open_attributes.push(attribute);
                 if !self.eat(Symbol::COMMA) {
                     break;
                 }
@@ -34,7 +36,7 @@ impl Parser<'_> {
                 self.close(Symbol::CLOSE_BRACKET, open);
             }
         }
-        *attributes = Run::append(&mut self.ast.attributes, &all);
+        *attributes = finish_list(&mut self.ast.attributes, &mut self.open_attributes, mark);
     }
 
     fn attribute(&mut self) -> Attribute {
@@ -50,13 +52,18 @@ impl Parser<'_> {
 
     /// Everything between a declared name and its initializer or body.
     pub(super) fn annotations(&mut self, declarator: &mut Declarator, place: Place) {
+        if !self.next.is(Symbol::COLON) && !self.next.is(Symbol::LESS) {
+            return;
+        }
+        let mark = self.open_annotations.len();
+        self.open_annotations.extend_from_slice(declarator.annotations.of(&self.ast.annotations));
         loop {
             if self.next.is(Symbol::LESS) {
                 self.skip_effect_syntax("annotation", Symbol::LESS, Symbol::GREATER);
                 continue;
             }
             if !self.eat(Symbol::COLON) {
-                return;
+                break;
             }
             let (start, is_call) = (self.span(), self.token(self.at + 1).is(Symbol::OPEN_PAREN));
             let annotation = match self.next {
@@ -73,10 +80,11 @@ impl Parser<'_> {
                     declarator.bits = Some(self.assignment());
                     continue;
                 }
-                _ => return self.expected("a semantic"),
+                _ => break self.expected("a semantic"),
             };
-            declarator.annotations.push((annotation, self.since(start)));
+            self.open_annotations.push((annotation, self.since(start)));
         }
+        declarator.annotations = finish_list(&mut self.ast.annotations, &mut self.open_annotations, mark);
     }
 
     /// Whether the name here starts an expression; alone it is a semantic, even if a constant has that name.

@@ -18,6 +18,9 @@ pub struct Ast {
     pub segments: Vec<Segment>,
     pub template_arguments: Vec<TemplateArgument>,
     pub attributes: Vec<Attribute>,
+    pub numbers: Vec<Number>,
+    pub declarators: Vec<Declarator>,
+    pub annotations: Vec<(Annotation, Span)>,
     /// The declarations that are statements.
     pub local_items: Vec<Item>,
     pub structs: Vec<Struct>,
@@ -32,7 +35,7 @@ pub struct Ast {
 
 /// The lengths of an [`Ast`]'s vectors.
 #[derive(Clone, Copy, Default)]
-pub struct Size([usize; 16]);
+pub struct Size([usize; 19]);
 
 macro_rules! rewindable {
     ($($pool:ident)*) => {
@@ -42,17 +45,16 @@ macro_rules! rewindable {
             }
 
             /// Forgets what was parsed since the tree had this size.
-            pub fn truncate(&mut self, size: Size) {
-                let (Ast { $($pool),* }, mut lengths) = (self, size.0.into_iter());
-                $($pool.truncate(lengths.next().unwrap_or(0));)*
+            pub fn truncate(&mut self, Size([$($pool),*]): Size) {
+                $(self.$pool.truncate($pool);)*
             }
         }
     };
 }
 
 rewindable! {
-    items exprs expr_lists stmts stmt_lists types segments template_arguments attributes local_items structs enums
-    functions templates boundaries skipped_words
+    items exprs expr_lists stmts stmt_lists types segments template_arguments attributes numbers declarators annotations
+    local_items structs enums functions templates boundaries skipped_words
 }
 
 impl Ast {
@@ -176,7 +178,8 @@ pub struct Expr {
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
     Error,
-    Number(Number),
+    /// An index into `Ast::numbers`, which keeps every expression small.
+    Number(u32),
     Bool(bool),
     /// The text, with escapes resolved and neighbours joined.
     String(Symbol),
@@ -280,8 +283,9 @@ pub struct Item {
 
 pub enum ItemKind {
     Empty,
-    /// Variables, fields or typedefs; with no declarator, just the struct or enum that the type defines.
-    Variables(TypeNameId, Vec<Declarator>),
+    /// Variables, fields or typedefs, as a run of `Ast::declarators`; with none, just the struct or enum that the type
+    /// defines.
+    Variables(TypeNameId, Run),
     Function(FunctionId),
     /// A `cbuffer` or `tbuffer`.
     Block {
@@ -298,7 +302,7 @@ pub enum ItemKind {
 }
 
 /// A declared name and what follows it.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Declarator {
     /// Empty for a parameter or a bit-field without a name.
     pub name: Symbol,
@@ -307,7 +311,8 @@ pub struct Declarator {
     pub path: Option<Path>,
     /// A run of `Ast::expr_lists`, outermost first.
     pub dimensions: Run,
-    pub annotations: Vec<(Annotation, Span)>,
+    /// A run of `Ast::annotations`.
+    pub annotations: Run,
     pub bits: Option<ExprId>,
     pub initializer: Option<ExprId>,
 }

@@ -1,8 +1,8 @@
 //! Expressions, by precedence climbing.
 
-use super::Parser;
 use super::ast::{Expr, ExprId, ExprKind, Prefix, TemplateArgument};
 use super::types::PathIn;
+use super::{Parser, finish_list};
 use crate::hir::Run;
 use crate::source::{Number, Span, Symbol, TokenKind, character_value, parse_number, unescape};
 use crate::types::fold::BinaryOp;
@@ -39,9 +39,12 @@ impl Parser<'_> {
     }
 
     pub(super) fn finish_exprs(&mut self, mark: usize) -> Run {
-        let run = Run::append(&mut self.ast.expr_lists, &self.open_exprs[mark..]);
-        self.open_exprs.truncate(mark);
-        run
+        finish_list(&mut self.ast.expr_lists, &mut self.open_exprs, mark)
+    }
+
+    fn number(&mut self, number: Number) -> ExprKind {
+        self.ast.numbers.push(number);
+        ExprKind::Number(self.ast.numbers.len() as u32 - 1)
     }
 
     pub(super) fn expression(&mut self) -> ExprId {
@@ -221,7 +224,7 @@ impl Parser<'_> {
             (TokenKind::Number, _) => {
                 self.advance();
                 match parse_number(self.interner.text(token.symbol)) {
-                    Ok(number) => ExprKind::Number(number),
+                    Ok(number) => self.number(number),
                     Err(text) => {
                         self.diagnostics.error(token.span, text);
                         ExprKind::Error
@@ -231,7 +234,7 @@ impl Parser<'_> {
             (TokenKind::Character, _) => {
                 self.advance();
                 let value = character_value(self.interner.text(token.symbol));
-                ExprKind::Number(Number::Integer { value, unsigned: false, long: false, decimal: true })
+                self.number(Number::Integer { value, unsigned: false, long: false, decimal: true })
             }
             (TokenKind::String, _) => {
                 let mut text = String::new();

@@ -1,12 +1,12 @@
 //! Declarations.
 
-use super::Parser;
 use super::ast::{
     Declarator, Function, FunctionId, Item, ItemKind, Keywords, Parameter, Template, TemplateId, TemplateParameter,
     TypeBase, TypeNameId,
 };
 use super::names::Kind;
 use super::types::PathIn;
+use super::{Parser, finish_list};
 use crate::hir::Run;
 use crate::source::Symbol;
 
@@ -125,7 +125,8 @@ impl Parser<'_> {
             let ty = self.abstract_type();
             self.ast.types[ty.0 as usize].keywords.0 |= Keywords::TYPEDEF.0;
             self.names.declare(name, Kind::Type);
-            ItemKind::Variables(ty, vec![Declarator { name, span, ..Declarator::default() }])
+            let declarator = Declarator { name, span, ..Declarator::default() };
+            ItemKind::Variables(ty, Run::append(&mut self.ast.declarators, &[declarator]))
         } else {
             ItemKind::Using(self.path(PathIn::Type))
         };
@@ -154,7 +155,9 @@ impl Parser<'_> {
         self.names.close_scope(scope);
         let name = match &inner.kind {
             ItemKind::Function(function) => Some(self.ast[*function].declarator.name),
-            ItemKind::Variables(_, declarators) => declarators.first().map(|declarator| declarator.name),
+            ItemKind::Variables(_, declarators) => {
+                declarators.of(&self.ast.declarators).first().map(|first| first.name)
+            }
             _ => None,
         };
         if let Some(name) = name {
@@ -239,17 +242,17 @@ impl Parser<'_> {
         let ty = self.type_with_attributes(&mut attributes);
         let written = self.ast.types[ty.0 as usize];
         let is_typedef = written.keywords.has(Keywords::TYPEDEF);
-        let mut declarators = Vec::with_capacity(1);
+        let mark = self.open_declarators.len();
         let is_definition = matches!(written.base, TypeBase::Struct(_) | TypeBase::Enum(_));
         // After a struct that lacks its `;`, the next declaration does not read as a declarator.
         let is_alone = is_definition && (!self.is_name(self.at) || self.at_declaration());
-        while !is_alone && !self.next.is(Symbol::SEMICOLON) || !declarators.is_empty() {
+        while !is_alone && !self.next.is(Symbol::SEMICOLON) || self.open_declarators.len() > mark {
             let mut declarator = if self.next.is(Symbol::COLON) && place == Place::Struct {
                 Declarator { span: self.span(), ..Declarator::default() }
             } else {
                 self.declarator()
             };
-            if self.next.is(Symbol::OPEN_PAREN) && declarators.is_empty() && !is_typedef {
+            if self.next.is(Symbol::OPEN_PAREN) && self.open_declarators.len() == mark && !is_typedef {
                 return Item { kind: self.function(ty, declarator, place), attributes, span };
             }
             self.names.declare(declarator.name, if is_typedef { Kind::Type } else { variable });
@@ -257,12 +260,13 @@ impl Parser<'_> {
             if !self.skip_state_block() && self.eat(Symbol::EQUAL) {
                 declarator.initializer = Some(self.assignment());
             }
-            declarators.push(declarator);
+            self.open_declarators.push(declarator);
             if !self.eat(Symbol::COMMA) {
                 break;
             }
         }
         self.semicolon();
+        let declarators = finish_list(&mut self.ast.declarators, &mut self.open_declarators, mark);
         Item { kind: ItemKind::Variables(ty, declarators), attributes, span }
     }
 

@@ -15,10 +15,11 @@ mod types;
 pub use names::split_numeric_name;
 
 use crate::diagnostics::Diagnostics;
+use crate::hir::Run;
 use crate::options::LanguageVersion;
 use crate::preprocess::Unit;
 use crate::source::{Interner, Span, Symbol, Token, TokenKind};
-use ast::{Ast, ExprId, StmtId};
+use ast::{Annotation, Ast, Attribute, Declarator, ExprId, StmtId};
 use names::Names;
 
 /// How deeply brackets, blocks and the like may nest.
@@ -78,8 +79,11 @@ pub fn parse(
         interner,
         diagnostics,
         ast,
-        open_exprs: Vec::new(),
-        open_stmts: Vec::new(),
+        open_exprs: Vec::with_capacity(32),
+        open_stmts: Vec::with_capacity(64),
+        open_declarators: Vec::new(),
+        open_attributes: Vec::new(),
+        open_annotations: Vec::new(),
     };
     parser.file_items(until);
     parser.ast.skipped_words.sort_unstable_by_key(|word| word.0);
@@ -109,6 +113,16 @@ struct Parser<'a> {
     /// The items of the lists that are being parsed, innermost last.
     open_exprs: Vec<ExprId>,
     open_stmts: Vec<StmtId>,
+    open_declarators: Vec<Declarator>,
+    open_attributes: Vec<Attribute>,
+    open_annotations: Vec<(Annotation, Span)>,
+}
+
+/// Moves the items of the innermost open list, which start at `mark`, to `pool`.
+fn finish_list<T: Copy>(pool: &mut Vec<T>, open: &mut Vec<T>, mark: usize) -> Run {
+    let run = Run::append(pool, &open[mark..]);
+    open.truncate(mark);
+    run
 }
 
 impl Parser<'_> {

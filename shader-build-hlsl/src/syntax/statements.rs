@@ -1,9 +1,9 @@
 //! Statements.
 
-use super::Parser;
 use super::ast::{Condition, ExprKind, Item, ItemKind, Stmt, StmtId, StmtKind};
 use super::items::Place;
 use super::names::Kind;
+use super::{Parser, finish_list};
 use crate::hir::Run;
 use crate::source::{Span, Symbol};
 
@@ -38,8 +38,7 @@ impl Parser<'_> {
         self.names.close_scope(scope);
         let close = self.span();
         self.close(Symbol::CLOSE_BRACE, open);
-        let statements = Run::append(&mut self.ast.stmt_lists, &self.open_stmts[mark..]);
-        self.open_stmts.truncate(mark);
+        let statements = finish_list(&mut self.ast.stmt_lists, &mut self.open_stmts, mark);
         self.add_stmt(StmtKind::Block(statements), NO_ATTRIBUTES, close)
     }
 
@@ -174,8 +173,9 @@ impl Parser<'_> {
         self.names.declare(name, Kind::Value);
         self.expect(Symbol::EQUAL);
         declarator.initializer = Some(self.assignment());
+        let declarators = Run::append(&mut self.ast.declarators, &[declarator]);
         let kind =
-            self.local_item(Item { kind: ItemKind::Variables(ty, vec![declarator]), attributes: NO_ATTRIBUTES, span });
+            self.local_item(Item { kind: ItemKind::Variables(ty, declarators), attributes: NO_ATTRIBUTES, span });
         let path = self.simple_path(name, span);
         Condition {
             declaration: Some(self.add_stmt(kind, NO_ATTRIBUTES, span)),

@@ -18,6 +18,7 @@ const DECLARATIONS: &[&str] = &[
     "static float3 narrowed = float4(1, 2, 3, 4);",
     "\n#pragma pack_matrix(row_major)\n",
     "cbuffer Extra { float2x3 extra; };",
+    "[patchconstantfunc(\"absent\")] void control_point() {}",
     "float broken( { ",
     "float misspelt() { return pikc(1); }",
 ];
@@ -53,26 +54,47 @@ fn a_job_gives_the_same_after_any_others() {
             "float4 main() : SV_Position { return twice(loose) + pick(1) + scaled() + m[1].x + staged[int2(0, 0)]; }";
         let mut options = Options::default();
         options.language.defines.push(Define::parse(&format!("VARIANT={}", index / 10 % 3)));
-        options.language.stage = [Some(Stage::Vertex), Some(Stage::Pixel), None][random.usize(..3)];
         options.language.row_major = index % 50 > 44;
         let path = format!("{index}.hlsl");
-        let job = Job {
-            path: Path::new(&path),
-            options: &options,
-            entry_points: &EntryPoints::Discover,
-            flavors: &[Flavor::Vulkan],
-            reflect: true,
-            print_ir: false,
-        };
         let files = [(path.as_str(), source.as_str()), ("first.hlsli", &first), ("second.hlsli", &second)];
-        let outcome = |compiler: &mut Compiler| {
-            let output = with_deep_stack(|| compiler.compile(&job, &Files(&files)));
-            let modules: Vec<_> = output.entry_points.into_iter().map(|entry| entry.vulkan).collect();
-            (render(&output.messages), modules, output.reflection.map(|it| it.to_json()))
-        };
-        let alone = outcome(&mut Compiler::default());
-        successes += usize::from(alone.2.is_some());
-        assert!(outcome(&mut shared) == alone, "job {index} differs:\n{source}");
+        for _ in 0..random.u8(1..3) {
+            options.language.stage = [Some(Stage::Vertex), Some(Stage::Pixel), None][random.usize(..3)];
+            let alone = outcome(&mut Compiler::default(), &files, &options);
+            successes += usize::from(alone.2.is_some());
+            assert!(outcome(&mut shared, &files, &options) == alone, "job {index} differs:\n{source}");
+        }
     }
-    assert!((75..150).contains(&successes), "{successes} jobs compile");
+    assert!((110..210).contains(&successes), "{successes} jobs compile");
+}
+
+#[test]
+fn a_job_gives_the_same_after_many_names() {
+    let mut shared = Compiler::default();
+    for index in 0..30 {
+        let names: String = (0..1000).map(|at| format!("#define UNUSED_{index}_{at}\n")).collect();
+        let source = format!("#include \"a.hlsli\"\n{names}float4 main() : SV_Position {{ return a{index}(1); }}");
+        let (path, options) = (format!("{index}.hlsl"), Options::default());
+        let files = [(path.as_str(), source.as_str()), ("a.hlsli", &header("a"))];
+        let alone = outcome(&mut Compiler::default(), &files, &options);
+        assert!(alone.2.is_some() && outcome(&mut shared, &files, &options) == alone, "job {index} differs");
+    }
+}
+
+/// The messages, modules and reflection of the first of `files`.
+fn outcome(
+    compiler: &mut Compiler,
+    files: &[(&str, &str)],
+    options: &Options,
+) -> (String, Vec<Option<Vec<u32>>>, Option<String>) {
+    let job = Job {
+        path: Path::new(files[0].0),
+        options,
+        entry_points: &EntryPoints::Discover,
+        flavors: &[Flavor::Vulkan],
+        reflect: true,
+        print_ir: false,
+    };
+    let output = with_deep_stack(|| compiler.compile(&job, &Files(files)));
+    let modules = output.entry_points.into_iter().map(|entry| entry.vulkan).collect();
+    (render(&output.messages), modules, output.reflection.map(|it| it.to_json()))
 }

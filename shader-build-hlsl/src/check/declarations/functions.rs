@@ -320,6 +320,7 @@ impl<'a> Checker<'a> {
 
     pub(in crate::check) fn resolve_patch_functions(&mut self) {
         for PatchFunction { entry, name, span } in std::mem::take(&mut self.patch_functions) {
+            self.depends_on_stage = true;
             let outer = self.enter(self.functions[entry.0 as usize].scope);
             let candidates = match self.lookup(name) {
                 Some(Entity::Functions(set)) => self.overloads[set.0 as usize].candidates.clone(),

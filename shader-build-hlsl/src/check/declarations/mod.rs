@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
     pub(super) fn item(&mut self, item: &'a Item) {
         match &item.kind {
             ItemKind::Empty => {}
-            ItemKind::Variables(ty, declarators) => self.variables(item, *ty, declarators, None),
+            ItemKind::Variables(ty, declarators) => self.variables(item, *ty, *declarators, None),
             ItemKind::Function(function) => self.declare_function(&self.ast[*function], item.attributes),
             ItemKind::Block { .. } | ItemKind::Namespace(..)
                 if self.context.function.is_some() || self.enclosing_struct().is_some() =>

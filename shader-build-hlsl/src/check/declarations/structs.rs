@@ -177,7 +177,7 @@ impl<'a> Checker<'a> {
         for member in members {
             match &member.kind {
                 ItemKind::Variables(ty, declarators) => {
-                    self.variables(member, *ty, declarators, Some((id, &mut fields)))
+                    self.variables(member, *ty, *declarators, Some((id, &mut fields)))
                 }
                 _ => self.item(member),
             }

@@ -17,12 +17,12 @@ impl<'a> Checker<'a> {
         &mut self,
         item: &'a Item,
         ty: TypeNameId,
-        declarators: &'a [Declarator],
+        declarators: Run,
         mut owner: Option<(StructId, &mut Vec<Field>)>,
     ) {
         let written = self.written_type(ty);
         let base = if let TypeBase::Auto = written.base { None } else { Some(self.resolve_type(ty)) };
-        for declarator in declarators {
+        for declarator in declarators.of(&self.ast.declarators) {
             let mut qualified = match base {
                 Some(base) => base,
                 None => self.deduce_auto(written, declarator),
@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
         declaration.modifiers = self.final_modifiers(qualified);
         let extras =
             if attributes.len > 0 { self.attributes(attributes, target, &mut declaration) } else { Extras::default() };
-        for &(annotation, span) in &declarator.annotations {
+        for &(annotation, span) in declarator.annotations.of(&self.ast.annotations) {
             let kind = match annotation {
                 Annotation::Semantic(text) => {
                     declaration.semantic = Some(Semantic { text, span });

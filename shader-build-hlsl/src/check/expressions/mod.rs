@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
                 let entity = self.resolve_path(path, "name");
                 self.entity_as_value(entity, self.last_segment(path).name, span)
             }
-            Written::Number(number) => self.number(number, span),
+            Written::Number(index) => self.number(self.ast.numbers[index as usize], span),
             Written::Member(base, path) => {
                 let base = self.expr(base);
                 self.member(base, path, span)

@@ -82,12 +82,16 @@ const VK_SCOPES: [&str; 6] =
     ["CrossDeviceScope", "DeviceScope", "WorkgroupScope", "SubgroupScope", "InvocationScope", "QueueFamilyScope"];
 
 /// Types of the effect framework and of Direct3D's ray-tracing subobjects.
-const INERT_TYPES: &str = "sampler1D sampler2D sampler3D samplerCUBE texture Texture texture1D texture2D texture3D \
-    textureCUBE BlendState DepthStencilState DepthStencilView RasterizerState RenderTargetView ComputeShader \
-    DomainShader GeometryShader HullShader PixelShader VertexShader pixelshader vertexshader pixelfragment \
-    vertexfragment StateBlock stateblock stateblock_state StateObjectConfig GlobalRootSignature LocalRootSignature \
-    SubobjectToExportsAssociation RaytracingShaderConfig RaytracingPipelineConfig RaytracingPipelineConfig1 \
-    TriangleHitGroup ProceduralPrimitiveHitGroup";
+#[rustfmt::skip]
+const INERT_TYPES: &[&str] = &[
+    "sampler1D", "sampler2D", "sampler3D", "samplerCUBE", "texture", "Texture", "texture1D", "texture2D", "texture3D",
+    "textureCUBE", "BlendState", "DepthStencilState", "DepthStencilView", "RasterizerState", "RenderTargetView",
+    "ComputeShader", "DomainShader", "GeometryShader", "HullShader", "PixelShader", "VertexShader", "pixelshader",
+    "vertexshader", "pixelfragment", "vertexfragment", "StateBlock", "stateblock", "stateblock_state",
+    "StateObjectConfig", "GlobalRootSignature", "LocalRootSignature", "SubobjectToExportsAssociation",
+    "RaytracingShaderConfig", "RaytracingPipelineConfig", "RaytracingPipelineConfig1", "TriangleHitGroup",
+    "ProceduralPrimitiveHitGroup",
+];
 
 /// The commoner type names, for suggestions.
 const SUGGESTED_TYPES: &str = "void vector matrix SamplerState SamplerComparisonState ConstantBuffer Buffer RWBuffer \
@@ -260,7 +264,7 @@ fn object_named(name: &str) -> Option<ObjectKind> {
         ("TriangleStream", _) => ObjectKind::TriangleStream,
         _ => match image_named(stem, access) {
             Some(image) => ObjectKind::Image(image),
-            None => INERT_TYPES.split(' ').any(|inert| inert == name).then_some(ObjectKind::Inert)?,
+            None => INERT_TYPES.contains(&name).then_some(ObjectKind::Inert)?,
         },
     })
 }

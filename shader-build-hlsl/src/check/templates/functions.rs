@@ -189,7 +189,9 @@ impl<'a> Checker<'a> {
             },
             ast::TemplateArgument::Value(value) => match self.ast.exprs[value.0 as usize].kind {
                 ExprKind::Name(path) => path,
-                ExprKind::Number(crate::source::Number::Integer { value, .. }) => {
+                ExprKind::Number(index)
+                    if let crate::source::Number::Integer { value, .. } = self.ast.numbers[index as usize] =>
+                {
                     return outline.push((Symbol::HASH, value));
                 }
                 _ => return,

@@ -111,7 +111,7 @@ impl<'a> Checker<'a> {
             (ItemKind::Function(function), _) if parameters.is_empty() && (has_arguments || !is_member_of_template) => {
                 self.specialize_function(&self.ast[*function], item.attributes);
             }
-            (ItemKind::Variables(_, declarators), Some(path)) if has_arguments && !declarators.is_empty() => {
+            (ItemKind::Variables(_, declarators), Some(path)) if has_arguments && declarators.len > 0 => {
                 self.specialize(pattern, path)
             }
             _ if parameters.is_empty() => self.item(item),
@@ -171,7 +171,9 @@ impl<'a> Checker<'a> {
     fn declared_name(&self, item: &Item) -> Option<(Symbol, Span, Option<Path>)> {
         let declarator = match &item.kind {
             ItemKind::Function(function) => &self.ast[*function].declarator,
-            ItemKind::Variables(_, declarators) if !declarators.is_empty() => &declarators[0],
+            ItemKind::Variables(_, declarators) if declarators.len > 0 => {
+                &self.ast.declarators[declarators.start as usize]
+            }
             _ => {
                 let path = self.struct_in(item)?.name?;
                 return Some((self.last_segment(path).name, self.last_segment(path).span, Some(path)));
@@ -184,7 +186,7 @@ impl<'a> Checker<'a> {
     fn struct_in(&self, item: &Item) -> Option<&'a crate::syntax::ast::Struct> {
         let ItemKind::Variables(ty, declarators) = &item.kind else { return None };
         let TypeBase::Struct(index) = self.written_type(*ty).base else { return None };
-        declarators.is_empty().then(|| &self.ast.structs[index as usize])
+        (declarators.len == 0).then(|| &self.ast.structs[index as usize])
     }
 
     fn is_definition(&self, pattern: Pattern) -> bool {

@@ -173,7 +173,7 @@ impl<'a> Checker<'a> {
     fn initialize_outside_statics(&mut self, id: TemplateId, arguments: &[TemplateArgument], members: ScopeId) {
         for pattern in self.templates[id].outside_members.clone() {
             let ItemKind::Variables(ty, declarators) = &self.ast[pattern.written].item.kind else { continue };
-            for declarator in declarators {
+            for declarator in declarators.of(&self.ast.declarators) {
                 let Some(scope) =
                     declarator.path.and_then(|path| self.outside_member_scope(pattern, path, arguments, members))
                 else {

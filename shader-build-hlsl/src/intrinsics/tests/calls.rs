@@ -85,7 +85,7 @@ fn ray_shaped_struct(types: &mut Types) -> TypeId {
     let (name, span) = (crate::source::Symbol::EMPTY, Default::default());
     let (id, ty) = types.declare_struct(name, Vec::new(), span);
     let field = |length| {
-        let ty = TypeId::vector(Scalar::F32, length);
+        let ty = TypeId::numeric(Scalar::F32, Shape::of_length(length));
         let declaration =
             Declaration { name, span, ty, modifiers: Modifiers::NONE, semantic: None, attributes: Vec::new() };
         crate::types::Field { declaration, is_base: false, bits: None }

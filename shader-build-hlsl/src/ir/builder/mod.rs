@@ -34,6 +34,10 @@ impl Builder {
         let mut module = Module { for_wgpu, ..Module::default() };
         module.instructions.reserve(256);
         module.operands.reserve(512);
+        module.regions.reserve(16);
+        module.variables.reserve(16);
+        module.text.reserve(512);
+        module.types.reserve(24);
         let (first, last, owner) = (Value::NONE, Value::NONE, Value::NONE);
         for open in [true, false] {
             module.regions.push(Region { first, last, owner, terminator: Terminator::Unreachable, open });
