@@ -2,6 +2,7 @@
 
 #[path = "../support/device.rs"]
 mod device;
+mod folding;
 mod language;
 #[path = "../support/mod.rs"]
 mod support;
