@@ -3,12 +3,13 @@
 use spirv::StorageClass;
 
 use super::places::{PlaceId, PlaceKind};
+use super::values::Pick;
 use super::variables::Frame;
 use super::{Held, Lowerer};
-use crate::hir::{Argument, FunctionId, LocalId, Modifiers, Run};
+use crate::hir::{Argument, ExprId, ExprKind, FunctionId, LocalId, Modifiers, Program, Run};
 use crate::intrinsics::Intrinsic;
 use crate::ir::Value;
-use crate::types::{Object, TypeId};
+use crate::types::{Object, Type, TypeId};
 
 /// How a parameter gets its argument.
 #[derive(Clone, Copy)]
@@ -49,6 +50,19 @@ impl Invocation {
     }
 }
 
+/// Whether evaluating the expression may change a variable.
+fn may_write(program: &Program, id: ExprId) -> bool {
+    let mut found = match program[id].kind {
+        ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Call(..) => true,
+        ExprKind::Intrinsic(_, arguments) => {
+            arguments.of(&program.arguments).iter().any(|it| !matches!(it, Argument::In(_)))
+        }
+        _ => false,
+    };
+    program.for_each_operand(id, &mut |operand| found = found || may_write(program, operand));
+    found
+}
+
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, id: FunctionId, arguments: Run) -> Held {
         let (program, effects) = (self.program, self.effects.function(id));
@@ -60,16 +74,20 @@ impl Lowerer<'_> {
         let mut passed = Vec::with_capacity(arguments.len());
         for (&argument, index) in arguments.iter().zip(0..) {
             passed.push(match argument {
-                // An array that cannot change during the call needs no copy.
-                Argument::In(value)
-                    if changes_nothing && effects.written[index] == 0 && !program[value].ty.is_numeric() =>
-                {
-                    let held = self.peek_expr(value);
-                    let is_shared =
-                        matches!(held, Held::Memory(pointer) if self.memory[pointer].class != StorageClass::Function);
-                    Passed::Copy(if is_shared { self.snapshot(held, program[value].ty) } else { held })
+                Argument::In(value) if program[value].ty.is_numeric() => Passed::Copy(self.expr(value)),
+                Argument::In(value) => {
+                    let (mut held, ty) = (self.peek_expr(value), program[value].ty);
+                    // An array that cannot change before the call ends needs no copy.
+                    let is_steady = changes_nothing
+                        && effects.written[index] == 0
+                        && !matches!(held, Held::Memory(it) if self.memory[it].class != StorageClass::Function)
+                        && !(held.has_storage()
+                            && arguments[index + 1..].iter().any(|it| may_write(program, it.expr())));
+                    if !is_steady {
+                        held = self.snapshot(held, ty);
+                    }
+                    Passed::Copy(self.without_bound(held, ty, program[id].locals[index].ty))
                 }
-                Argument::In(value) => Passed::Copy(self.expr(value)),
                 _ => Passed::Reference(self.place(argument.expr())),
             });
         }
@@ -100,9 +118,29 @@ impl Lowerer<'_> {
         result
     }
 
+    /// What a parameter of type `parameter` holds for an argument, if that may be an array without a length.
+    fn without_bound(&mut self, held: Held, ty: TypeId, parameter: TypeId) -> Held {
+        let types = &self.program.types;
+        let (Type::Array(_, Some(length)), Type::Array(_, None)) = (types.get(ty), types.get(parameter)) else {
+            return held;
+        };
+        match held {
+            _ if !types.traits(ty).opaque || types.traits(ty).data => {
+                self.error("the parameter needs a length, since it is an array of data");
+                Held::Unset
+            }
+            Held::Resource(_, Value::NONE) if !self.is_split_array(held) => held,
+            // The row of a larger array starts at a multiple of its length, which the parameter does not know.
+            Held::Resource(node, row) if !self.is_split_array(held) => {
+                Held::Resource(node, self.row_start(row, length))
+            }
+            _ => self.group_with(ty, &mut |this, index, _| this.part(held, ty, Pick::Fixed(index))),
+        }
+    }
+
     fn is_storage(&mut self, place: PlaceId) -> bool {
         let held = self.peek(place);
-        self.holds_memory(held, self.place_at(place).ty) || matches!(held, Held::Stage(..))
+        held.has_storage() || matches!(held, Held::Stage(..))
     }
 
     /// Whether an argument is used where it lies. HLSL copies in and out, which costs nothing for plain values; this
@@ -222,7 +260,7 @@ impl Lowerer<'_> {
         }) else {
             return row.invoke(self, call);
         };
-        let (options, mut each) = (options.of(&self.parts).to_vec(), call.clone());
+        let (options, mut each) = (self.parts.options(options), call.clone());
         self.for_each_option(&options, call.result, index, &mut |this, option| {
             each.resources().skip(position).take(1).for_each(|held| *held = option);
             this.invoke(row, &mut each)

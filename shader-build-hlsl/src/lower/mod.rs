@@ -33,7 +33,7 @@ use crate::source::{Interner, Span};
 const STEP_LIMIT: u32 = 3_000_000;
 /// The most instructions before dead ones are removed. SPIR-V allows 2^22 ids.
 const INSTRUCTION_LIMIT: usize = 3_000_000;
-/// The most fields, over all the values that structs take. Assigning one field of a wide struct makes a new value.
+/// The most fields, over all the values that structs take. Assigning to a field makes a new value.
 const PART_LIMIT: usize = 24_000_000;
 /// How deeply statements, expressions and the calls in them may nest.
 const DEPTH_LIMIT: u32 = 10_000;
@@ -57,8 +57,9 @@ pub fn lower(
     let errors = diagnostics.error_count();
     let effects = effects::Effects::of(program, names, entries, diagnostics);
     let mut unrolling = flow::Unrolling::Sparing;
+    let (mut late_resources, mut spent) = (flow::LateResources::default(), 0);
     loop {
-        let mark = diagnostics.mark();
+        let (mark, known_resources) = (diagnostics.mark(), late_resources.len());
         let mut builder = Builder::new(flavor == Flavor::Wgpu);
         builder.relaxed_floats = !program.has_precise && !options.ieee_strict;
         builder.finite_math = options.finite_math_only;
@@ -72,12 +73,13 @@ pub fn lower(
             effects: &effects,
             resources,
             diagnostics,
+            late_resources: &mut late_resources,
             builder,
             variables: Default::default(),
             flow: Default::default(),
             memory: Default::default(),
             interface: Default::default(),
-            parts: Vec::new(),
+            parts: Default::default(),
             places: Vec::new(),
             conflicts: Vec::new(),
             value_types: Vec::new(),
@@ -87,14 +89,20 @@ pub fn lower(
             reported: Vec::new(),
             warned: Vec::new(),
             unrolling,
-            steps: 0,
+            steps: spent,
             depth: 0,
         };
         for &entry in entries {
             lowerer.entry_point(entry);
         }
         lowerer.declare_unused_resources();
-        let Lowerer { builder: Builder { mut module, .. }, precise, unrolling: outcome, .. } = lowerer;
+        let Lowerer { builder: Builder { mut module, .. }, precise, unrolling: outcome, steps, .. } = lowerer;
+        if late_resources.len() > known_resources && steps < STEP_LIMIT {
+            // The walks share one budget, so that a chain of such variables cannot multiply it.
+            spent = steps;
+            diagnostics.rewind(mark);
+            continue;
+        }
         if diagnostics.error_count() == errors {
             passes::run(&mut module, precise, options, diagnostics);
         }
@@ -116,13 +124,13 @@ pub struct Lowerer<'a> {
     effects: &'a effects::Effects,
     pub resources: &'a mut Resources,
     diagnostics: &'a mut Diagnostics,
+    late_resources: &'a mut flow::LateResources,
     pub builder: Builder,
     variables: variables::Variables,
     flow: flow::Flow,
     memory: memory::Memory,
     interface: stage::Interface,
-    /// The pool of `Held::Parts`. A run never changes, so trees share what they have in common.
-    parts: Vec<Held>,
+    parts: values::Pool,
     places: Vec<places::Place>,
     /// The two descriptors of each `Held::Conflict`, by their declarations.
     conflicts: Vec<[Span; 2]>,
@@ -130,7 +138,7 @@ pub struct Lowerer<'a> {
     /// The variable that holds a copy of an array or matrix which is indexed by a computed value.
     spills: HashMap<Value, Value>,
     /// The constant of each array that is too long to be one composite.
-    long_tables: Vec<(crate::hir::Run, Value)>,
+    long_tables: Vec<(values::Parts, Value)>,
     precise: Vec<Value>,
     /// Inlining meets the same fault again and again.
     reported: Vec<Span>,

@@ -4,7 +4,7 @@ use super::values::Pick;
 use super::variables::SlotId;
 use super::{Held, Lowerer};
 use crate::hir::{ExprId, ExprKind, Modifiers, Swizzle};
-use crate::ir::{Lane, Ty, Value};
+use crate::ir::{Lane, Value};
 use crate::types::{Shape, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,7 +193,7 @@ impl Lowerer<'_> {
     fn write_components(&mut self, base: PlaceId, swizzle: Swizzle, new: Held, ty: TypeId) {
         let (holder, new) = (self.place_at(base).ty, self.value_of(new, ty));
         let whole = self.peek(base);
-        let stored: Ty = self.value_type(holder);
+        let stored = self.value_type(holder);
         let covers_all = stored.is_flat() && swizzle.len as u32 == stored.length();
         if self.has_stage_components(whole, holder) {
             for (&component, index) in swizzle.as_slice().iter().zip(0..) {
@@ -232,10 +232,14 @@ impl Lowerer<'_> {
             _ if old == new => {}
             Held::Memory(pointer) => self.store(self.memory[pointer], new),
             Held::Stage(node, vertex) if self.is_stage_output(node) => self.write_stage(node, vertex, new, ty),
-            Held::Parts(_) if self.holds_memory(old, ty) => {
-                return self.group_with(ty, &mut |this, index, part_ty| {
-                    let (old, new) = (this.part(old, ty, Pick::Fixed(index)), this.part(new, ty, Pick::Fixed(index)));
-                    this.assign(old, new, part_ty)
+            Held::Parts(parts) if parts.has_storage => {
+                let mut assign =
+                    |this: &mut Self, index, both: &[Held]| this.assign(both[0], both[1], this.part_type(ty, index));
+                return self.combine_parts(&[old, new], &mut assign).unwrap_or_else(|| {
+                    self.group_with(ty, &mut |this, index, _| {
+                        let both = [old, new].map(|whole| this.part(whole, ty, Pick::Fixed(index)));
+                        assign(this, index, &both)
+                    })
                 });
             }
             _ => return new,

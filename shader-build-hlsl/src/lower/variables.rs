@@ -84,19 +84,25 @@ impl Lowerer<'_> {
             variables.journal.push((id, *slot));
             slot.journaled = variables.region_start;
         }
-        slot.held = held;
+        let old = std::mem::replace(&mut slot.held, held);
         if slot.is_precise {
-            self.mark_precise(held);
+            self.mark_changes_precise(&[old, held]);
         }
+    }
+
+    /// Marks what the second of two values has and the first lacks, and returns the second.
+    fn mark_changes_precise(&mut self, both: &[Held]) -> Held {
+        if self.combine_parts(both, &mut |this, _, both| this.mark_changes_precise(both)).is_none() {
+            self.mark_precise(both[1]);
+        }
+        both[1]
     }
 
     pub(super) fn mark_precise(&mut self, held: Held) {
         match held {
             Held::Value(value) => self.precise.push(value),
             Held::Memory(pointer) => self.precise.push(self.memory[pointer].base),
-            Held::Parts(run) => {
-                (run.start..run.start + run.len).for_each(|at| self.mark_precise(self.parts[at as usize]))
-            }
+            Held::Parts(parts) => (0..parts.len).for_each(|at| self.mark_precise(self.parts.get(parts, at))),
             _ => {}
         }
     }

@@ -4,7 +4,8 @@ use shader_build_reflect::Usage;
 use shader_build_reflect::sort;
 use spirv::{Decoration, Op, StorageClass};
 
-use crate::ir::{Module, Ty, Value, flag};
+use crate::hash::HashMap;
+use crate::ir::{Module, Ty, TypeDef, Value, flag};
 
 pub fn run(module: &mut Module, entry: usize, code: &[Value]) {
     let mut usages: Vec<Option<Usage>> = vec![None; module.variables.len()];
@@ -38,7 +39,7 @@ pub fn run(module: &mut Module, entry: usize, code: &[Value]) {
     }
 
     let mut variables = Vec::new();
-    let (mut uses, mut group_shared_size) = (Vec::new(), 0u32);
+    let (mut uses, mut group_shared_size, mut sizes) = (Vec::new(), 0u32, HashMap::default());
     for (index, usage) in usages.into_iter().enumerate() {
         if !used[index] && usage.is_none() {
             continue;
@@ -46,7 +47,7 @@ pub fn run(module: &mut Module, entry: usize, code: &[Value]) {
         variables.push(index);
         let variable = &module.variables[index];
         if variable.class == StorageClass::Workgroup {
-            group_shared_size = group_shared_size.saturating_add(size_of(module, variable.ty));
+            group_shared_size = group_shared_size.saturating_add(size_of(module, variable.ty, &mut sizes));
         }
         if let (Some(descriptor), true) = (variable.descriptor, used[index]) {
             uses.push((descriptor, usage.unwrap_or_default()));
@@ -109,12 +110,17 @@ pub fn is_atomic(op: Op) -> bool {
     (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(op as u32))
 }
 
-/// The bytes of a type's scalars.
-fn size_of(module: &Module, ty: Ty) -> u32 {
+/// The bytes of a type's scalars. `known` has those of structs, since one may hold another many times.
+fn size_of(module: &Module, ty: Ty, known: &mut HashMap<Ty, u32>) -> u32 {
     let count = module.types.part_count(ty);
     match module.types.get(ty) {
-        Some(crate::ir::TypeDef::Array { element, .. }) => size_of(module, element).saturating_mul(count),
-        Some(_) => (0..count).fold(0, |sum, index| sum.saturating_add(size_of(module, module.types.part(ty, index)))),
         None => ty.scalar().size() * ty.length() * ty.vectors(),
+        Some(TypeDef::Array { element, .. }) => size_of(module, element, known).saturating_mul(count),
+        Some(_) if let Some(&size) = known.get(&ty) => size,
+        Some(_) => {
+            let size =
+                (0..count).map(|at| size_of(module, module.types.part(ty, at), known)).fold(0, u32::saturating_add);
+            *known.entry(ty).or_insert(size)
+        }
     }
 }

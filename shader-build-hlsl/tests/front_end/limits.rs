@@ -48,6 +48,7 @@ fn types() {
         &format!("struct S0 {{ int a; }};{}", numbered(300, |n| format!("struct S{n} {{ S{} a; }};", n - 1))),
         "limit",
     );
+    refuses("struct Empty {}; static Empty many[1000][1000];", "empty structs");
     refuses("struct S { S inner; };", "cannot contain itself");
 }
 

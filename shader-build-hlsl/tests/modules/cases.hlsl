@@ -183,3 +183,118 @@ vk::SpirvOpaqueType<26> how;
 float4 main([[vk::ext_decorate(31)]] float shade : SHADE) : SV_Target { return shade; }
 //// refused: `DenormPreserve` takes `vk::ext_execution_mode` with 1 operand
 [numthreads(1, 1, 1)] void main() { vk::ext_execution_mode(4459); }
+//// an unbounded parameter takes a row, or a local array
+// has: %grid %uint_4
+// has: %second
+Texture2D<uint> grid[2][3], first, second;
+RWStructuredBuffer<uint> o;
+uint load(Texture2D<uint> all[], uint at) { return all[at].Load(0); }
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { Texture2D<uint> both[2] = { first, second }; o[0] = load(grid[1], 1) + load(both, i); }
+//// refused: the parameter needs a length
+RWStructuredBuffer<uint> o;
+uint second(uint values[]) { return values[1]; }
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { uint values[2] = { 1, 2 }; o[0] = second(values); }
+//// a resource is first assigned in a loop
+// has: OpImageFetch
+// has: OpPhi %uint %uint_0
+Texture2D<uint> all[4];
+RWStructuredBuffer<uint> o;
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { Texture2D<uint> last; while (i-- > 0) if (o[i]) last = all[i]; o[0] = last.Load(0); }
+//// refused: this texture is read-only
+Texture2D<uint> counts;
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { InterlockedAdd(counts[i.xx], 1); }
+//// refused: not the format R16ui
+[[vk::image_format("r16ui")]] RWTexture2D<uint> counts;
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { InterlockedAdd(counts[i.xx], 1); }
+//// a method of a read-only texel changes a copy
+// lacks: OpImageWrite
+struct Texel { float2 value; void clear() { value = 0; } };
+Texture2D<Texel> texels;
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { texels[i.xx].clear(); }
+//// refused: the scope of a clock
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { vk::ReadClock(0); }
+//// refused: this property of a hit
+RWStructuredBuffer<uint> o;
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { o[0] = PrimitiveIndex(); }
+//// refused: only one type of hit attributes
+struct A { float x; };
+struct B { float y; };
+[shader("intersection")] void main() { ReportHit(1, 0, (A)1); ReportHit(1, 0, (B)1); }
+//// refused: only one payload
+struct Payload { float x; };
+groupshared Payload a, b;
+[shader("amplification")] [numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { if (i) DispatchMesh(1, 1, 1, a); else DispatchMesh(1, 1, 1, b); }
+//// refused: more than one promise about depth
+[shader("pixel")] void main(out float a : SV_DepthGreaterEqual, out float b : SV_DepthLessEqual) { a = 0; b = 1; }
+//// refused: more than one size of its thread group
+[numthreads(2, 1, 1)] [numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {}
+//// refused: does not fit 32 bits
+[numthreads(65536, 65536, 2)] void main() {}
+//// refused: a compute shader has no `vk::post_depth_coverage`
+[[vk::post_depth_coverage]] [numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {}
+//// a hull shader waits for its group
+// has: OpControlBarrier %uint_2 %uint_1
+struct V { float4 p : P; };
+struct F { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+F f() { return (F)1; }
+[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("f")]
+V main(InputPatch<V, 3> points) { GroupMemoryBarrierWithGroupSync(); return points[0]; }
+//// refused: the number of the hull shader's control points
+struct V { float4 p : P; };
+struct F { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+F f(OutputPatch<V, 4> points) { return (F)points[3].p.x; }
+[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("f")]
+V main(InputPatch<V, 3> points) { return points[0]; }
+//// an input's array of structs takes a computed index
+struct Layer { float weight : WEIGHT; };
+struct V { float4 p : SV_Position; Layer layers[2] : LAYER; };
+uint chosen;
+[maxvertexcount(1)] void main(point V v[1], inout PointStream<V> s) { V w = v[0]; w.p = v[0].layers[chosen].weight; s.Append(w); }
+//// a mesh shader writes a part of a precise output
+// has: NoContraction
+struct V { float4 p : SV_Position; precise float2x2 m : M; };
+float scale;
+[outputtopology("triangle")] [numthreads(1, 1, 1)] void main(out vertices V v[3], out indices uint3 t[1]) { v[0].m[1][0] = scale * scale; }
+//// refused: a read of an output
+struct V { float4 p : SV_Position; bool flags[2][1] : FLAGS; };
+[outputtopology("triangle")] [numthreads(1, 1, 1)] void main(out vertices V v[3], out indices uint3 t[1]) { v[0].flags[1][0] = true; }
+//// refused: locations of this value do not fit
+float4 main([[vk::location(4294967295)]] float4x4 m : M) : SV_Position { return m[1]; }
+//// refused: between stages needs a length
+float4 main(float4 colors[] : COLOR) : SV_Target { return colors[1]; }
+//// refused: only 32-bit floats
+float4 main(float16_t4 color : COLOR) : SV_Target { return EvaluateAttributeCentroid(color); }
+//// refused: `a` cannot lie at byte 2
+struct S { [[vk::offset(2)]] uint a; };
+StructuredBuffer<S> all;
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {}
+//// refused: the next place for it is 16
+cbuffer C { float3 straddling : packoffset(c0.z); }
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {}
+//// a bit-field of no bits ends its word
+// has: OpMemberDecorate %S 1 Offset 4
+struct S { uint a : 3; uint : 0; uint b : 3; };
+RWStructuredBuffer<S> all;
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { all[0] = all[1]; all[2].b = i; }
+//// refused: cannot have a name
+struct S { uint a : 0; };
+//// refused: expected a `float` here, not a `Texture2D
+struct S { float f; Texture2D t; };
+void f(S s) { float2 both = { s }; }
+//// refused: no array without a length
+StructuredBuffer<uint[]> all;
+//// refused: which has no address
+uint f(vk::BufferPointer<Texture2D> p) { return p.Get().Load(0).x; }
+//// refused: a power of two
+uint f(vk::BufferPointer<uint> p) { return vk::reinterpret_pointer_cast<uint, 3>(p).Get(); }
+//// refused: can be a `vk::combinedImageSampler`
+[[vk::combinedImageSampler]] RWTexture2D<float4> image;
+//// refused: passed in another way
+void f(out uint x);
+void f(inout uint x) { x++; }
+//// refused: more than one namespace
+namespace a { static const uint k = 1; }
+namespace b { static const uint k = 2; }
+using namespace a;
+using namespace b;
+static uint chosen = k;

@@ -96,7 +96,7 @@ impl<'a> Checker<'a> {
             }
             None => {
                 let id = self.new_function(signature, written, scope);
-                self.functions[id.0 as usize].is_instance = self.scopes[scope].is_instance;
+                self.functions[id.0 as usize].is_instance = self.scopes[scope].is_instance();
                 self.add_overload(set, Candidate::Function(id));
                 id
             }
@@ -198,7 +198,7 @@ impl<'a> Checker<'a> {
             }
             let ty = if self.complete(local.ty, declarator.span) { local.ty } else { TypeId::ERROR };
             // A template's default need not suit every instance; where it does not, a call must give the argument.
-            default = match self.scopes[self.context.scope].is_instance {
+            default = match self.scopes[self.context.scope].is_instance() {
                 true => self.tentatively(|checker| Some(checker.initializer(value, ty))),
                 false => Some(self.initializer(value, ty)),
             };
@@ -257,8 +257,13 @@ impl<'a> Checker<'a> {
             self.diagnostics.error(signature.declaration.span, text).note(earlier.span, "the other is declared here");
         }
         let info = &mut self.functions[id.0 as usize];
-        for (known, given) in info.parameters.iter_mut().zip(&signature.parameters) {
+        for ((known, given), local) in info.parameters.iter_mut().zip(&signature.parameters).zip(&signature.locals) {
             known.default = known.default.or(given.default);
+            if known.mode != given.mode {
+                let earlier = self.program[id].declaration.span;
+                let text = "this parameter is passed in another way than in the earlier declaration";
+                self.diagnostics.error(local.span, text).note(earlier, "that is here");
+            }
         }
         let is_definition = written.body.is_some() && info.definition.is_none();
         let function = &mut self.program.functions[id.0 as usize];

@@ -264,6 +264,9 @@ impl<'a> Checker<'a> {
                 AttributeKind::InputAttachmentIndex(_) if !self.is_subpass_input(declaration.ty) => {
                     "only a subpass input has a `vk::input_attachment_index`"
                 }
+                AttributeKind::CombinedImageSampler if !kind.is_some_and(is_combinable) => {
+                    "only a sampler, or a texture that is read-only, can be a `vk::combinedImageSampler`"
+                }
                 AttributeKind::ImageFormat(_) if !matches!(kind, Some(ObjectKind::Image(_))) => {
                     "only a texture or a texel buffer has a `vk::image_format`"
                 }
@@ -296,5 +299,14 @@ impl<'a> Checker<'a> {
             return;
         };
         self.error(declaration.span, text);
+    }
+}
+
+fn is_combinable(kind: ObjectKind) -> bool {
+    match kind {
+        ObjectKind::Image(image) => {
+            image.access == Access::Read && !matches!(image.dimension, Dimension::Buffer | Dimension::Subpass)
+        }
+        _ => matches!(kind, ObjectKind::Sampler | ObjectKind::ComparisonSampler),
     }
 }

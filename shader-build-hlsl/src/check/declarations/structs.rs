@@ -20,6 +20,8 @@ pub struct Record {
     pub has_own_name: bool,
     /// How deeply its type nests.
     pub depth: u32,
+    /// How many structs without fields it is or holds, saturating.
+    pub empty_structs: u32,
     pub instance: Option<Instance>,
 }
 
@@ -66,6 +68,7 @@ impl<'a> Checker<'a> {
             is_interface: false,
             has_own_name: false,
             depth: 1,
+            empty_structs: 0,
             instance: None,
         });
         id
@@ -73,8 +76,10 @@ impl<'a> Checker<'a> {
 
     pub(in crate::check) fn finish_struct(&mut self, id: StructId, fields: Vec<Field>) -> TypeId {
         let deepest = fields.iter().map(|field| self.type_depth(field.declaration.ty)).max();
+        let empty_structs = fields.iter().map(|it| self.empty_structs(it.declaration.ty)).reduce(u32::saturating_add);
         self.program.types.define_struct(id, fields);
         let record = &mut self.records[id.0 as usize];
+        record.empty_structs = empty_structs.unwrap_or(1);
         (record.state, record.depth) = (State::Complete, deepest.unwrap_or(0) + 1);
         let (ty, span) = (record.ty, self.program.types.structs[id.0 as usize].span);
         if !self.is_within_limits(ty, span) {
@@ -229,6 +234,9 @@ impl<'a> Checker<'a> {
             error.help("for a constant, declare it `static const`");
         }
         let bits = declarator.bits.and_then(|width| self.bit_width(width, declaration.ty));
+        if bits == Some(0) && !declarator.name.is(Symbol::EMPTY) {
+            self.error(declarator.span, "a bit-field of no bits cannot have a name");
+        }
         self.declare(declarator.name, declarator.span, Entity::Field(id, fields.len() as u32, declaration.ty));
         fields.push(Field { declaration, is_base: false, bits });
     }

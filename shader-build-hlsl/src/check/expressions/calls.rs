@@ -89,6 +89,10 @@ impl Checker<'_> {
             Some(_) => site.receiver = self.this(segment.span),
             None => site.drop_qualifiers(),
         }
+        // As in C++, a method hides the functions around its struct.
+        if is_plain && !set.is_some_and(|set| self.overloads[set.0 as usize].are_methods) {
+            set = self.with_associated(set, &site);
+        }
         let mut choice = self.choose_callee(&site, set, rows);
         if choice.best.is_none() && is_plain {
             if let (Some(Entity::Special(special)), true) = (self.builtin(segment.name), self.is_2021) {
@@ -107,7 +111,13 @@ impl Checker<'_> {
 
     /// Adds the functions of the call's name in the namespaces of its arguments' types.
     fn with_associated(&mut self, mut set: Option<OverloadsId>, site: &Site) -> Option<OverloadsId> {
-        for &ty in &site.types {
+        let mut index = 0;
+        while index < site.types.len() {
+            let ty = site.types[index];
+            index += 1;
+            if ty.is_numeric() {
+                continue;
+            }
             let members = match self.kind_of(self.program.types.innermost(ty)) {
                 Type::Struct(id) => self.records[id.0 as usize].scope,
                 Type::Enum(id) => self.scopes.of_enums[id.0 as usize],
@@ -134,10 +144,12 @@ impl Checker<'_> {
                 }
             },
             Type::BufferPointer(pointee, _) if self.text(segment.name) == "Get" && arguments.len == 0 => {
-                return if self.complete(pointee, span) {
-                    self.add(ExprKind::Contents(receiver), pointee, span)
-                } else {
+                return if !self.complete(pointee, span) {
                     self.failed(span)
+                } else if self.program.types.traits(pointee).opaque {
+                    self.fail(span, format!("`{}` is or holds a resource, which has no address", self.show(pointee)))
+                } else {
+                    self.add(ExprKind::Contents(receiver), pointee, span)
                 };
             }
             Type::Object(object)
@@ -236,6 +248,7 @@ impl Checker<'_> {
             ) => {
                 let alignment = if let [TemplateArgument::Value(alignment)] = rest { *alignment as u32 } else { 0 };
                 match self.kind_of(site.types[0]) {
+                    _ if alignment != 0 && !alignment.is_power_of_two() => "an alignment that is a power of two",
                     Type::BufferPointer(from, _) if reinterprets || self.path_to_base(from, pointee).is_some() => {
                         let ty = self.program.types.intern(Type::BufferPointer(pointee, alignment));
                         return self.add(ExprKind::Convert(pointer), ty, span);

@@ -75,12 +75,9 @@ impl Checker<'_> {
                     (None, Some(_)) => self.contents(operand),
                     _ => self.concrete(operand),
                 };
-                let first = self.program.types.leaf_at(self.type_of(operand), 0);
-                if first != TypeId::ERROR && wanted != TypeId::ERROR && !self.leaf_fills(first, wanted) {
-                    return self.fail(
-                        own_span,
-                        format!("expected a `{}` here, not a `{}`", self.show(wanted), self.show(own)),
-                    );
+                if let Some((found, wanted)) = self.misfit(self.type_of(operand), ty, given) {
+                    let text = format!("expected a `{}` here, not a `{}`", self.show(wanted), self.show(found));
+                    return self.fail(own_span, text);
                 }
             }
             given = given.saturating_add(self.program.types.traits(self.type_of(operand)).leaves);
@@ -115,6 +112,20 @@ impl Checker<'_> {
                 self.add(ExprKind::Compose(run), ty, span)
             }
         }
+    }
+
+    /// The first leaf of `operand` that cannot fill `whole` from its leaf `start` on, and the leaf that is wanted.
+    fn misfit(&self, operand: TypeId, whole: TypeId, start: u32) -> Option<(TypeId, TypeId)> {
+        let types = &self.program.types;
+        let (own, target) = (types.traits(operand), types.traits(whole));
+        let room = if matches!(types.get(whole), Type::Array(_, None)) { u32::MAX } else { target.leaves };
+        // Without objects on either side, any number fills any other.
+        let count = if own.opaque || target.opaque { own.leaves.max(1) } else { 1 };
+        (0..count.min(room.saturating_sub(start)))
+            .map(|at| (types.leaf_at(operand, at), types.leaf_at(whole, start + at)))
+            .find(|&(found, wanted)| {
+                found != TypeId::ERROR && wanted != TypeId::ERROR && !self.leaf_fills(found, wanted)
+            })
     }
 
     fn has_same_shape(&self, a: TypeId, b: TypeId) -> bool {

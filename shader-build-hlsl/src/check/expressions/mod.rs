@@ -15,7 +15,7 @@ mod resolution;
 pub(super) use overloads::{Candidate, Overloads, OverloadsId};
 
 use super::Checker;
-use super::names::Entity;
+use super::names::{AMBIGUOUS, Entity};
 use crate::hir::{ExprId, ExprKind, LocalId};
 use crate::source::{Span, Symbol};
 use crate::syntax::ast::{self, ExprKind as Written};
@@ -148,6 +148,7 @@ impl<'a> Checker<'a> {
                 }
             }
             Entity::Error => return self.failed(span),
+            Entity::Ambiguous => AMBIGUOUS,
             Entity::Heap(_) => "a descriptor heap; it can only be indexed",
             Entity::Type(_) | Entity::BuiltinTemplate(_) | Entity::Template(_) => "a type, not a value",
             Entity::Namespace(_) => "a namespace, not a value",

@@ -29,6 +29,7 @@ pub struct Overloads {
     pub candidates: Vec<Candidate>,
     /// The built-in functions of the same name, which compete with those outside structs.
     pub intrinsics: &'static [Row],
+    pub are_methods: bool,
     /// In a large set, the candidates by the keys of their parameter types. Templates have the key 0.
     index: HashMap<u64, Vec<Candidate>>,
     indexed: usize,
@@ -58,10 +59,10 @@ impl Checker<'_> {
         if let Some(Entity::Functions(set)) = self.scopes.get(scope, name).map(|binding| binding.entity) {
             return set;
         }
-        let intrinsics =
-            if let ScopeKind::Struct(_) = self.scopes[scope].kind { &[] } else { self.intrinsics_named(name) };
+        let are_methods = matches!(self.scopes[scope].kind, ScopeKind::Struct(_));
+        let intrinsics = if are_methods { &[] } else { self.intrinsics_named(name) };
         let set = OverloadsId(self.overloads.len() as u32);
-        self.overloads.push(Overloads { intrinsics, ..Overloads::default() });
+        self.overloads.push(Overloads { intrinsics, are_methods, ..Overloads::default() });
         self.declare_in(scope, name, span, Entity::Functions(set));
         set
     }

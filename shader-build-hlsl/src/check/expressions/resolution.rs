@@ -6,7 +6,7 @@ use crate::check::report::count;
 use crate::hir::{ExprId, FunctionId};
 use crate::intrinsics::{self, Mode, Row, TemplateArgument};
 use crate::source::{Span, Symbol};
-use crate::types::TypeId;
+use crate::types::{Shape, TypeId};
 
 /// How many candidates an error lists.
 const MAX_LISTED: usize = 8;
@@ -77,7 +77,9 @@ impl Checker<'_> {
                 if let Ok((score, id)) = self.try_candidate(site, candidate) {
                     // HLSL has no recursion, so a function that wraps an intrinsic of its own name means the intrinsic.
                     let is_recursive = self.context.function == Some(id) && !rows.is_empty();
-                    choice.consider(if is_recursive { (u64::MAX, 0) } else { score }, Callee::Function(id));
+                    let last_resort = (score.0 | 1 << 63, score.1);
+                    let score = if is_recursive || self.is_out_of_sight(candidate, site) { last_resort } else { score };
+                    choice.consider(score, Callee::Function(id));
                 }
             }
             if choice.best.is_some() {
@@ -99,6 +101,13 @@ impl Checker<'_> {
             }
         }
         choice
+    }
+
+    /// Whether the candidate follows the template that holds the call, and no argument's type could lead to it.
+    fn is_out_of_sight(&self, candidate: Candidate, site: &Site) -> bool {
+        let horizon = self.scopes[self.context.scope].horizon;
+        matches!(candidate, Candidate::Function(id) if id.0 >= horizon.functions && !self.program[id].is_member_or_instance)
+            && site.types.iter().all(|ty| matches!(ty.as_numeric(), Some((_, Shape::Scalar))))
     }
 
     fn row_signature(&mut self, site: &Site, row: &Row) -> Option<intrinsics::Signature> {

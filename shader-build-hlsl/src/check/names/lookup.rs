@@ -1,7 +1,7 @@
 //! Declaring names and finding them.
 
-use super::scopes::Binding;
-use super::{Entity, ScopeId, ScopeKind, builtins};
+use super::scopes::{Binding, Horizon};
+use super::{AMBIGUOUS, Entity, ScopeId, ScopeKind, builtins};
 use crate::check::Checker;
 use crate::source::{Span, Symbol};
 use crate::syntax::ast::{Path, Segment};
@@ -57,12 +57,22 @@ impl<'a> Checker<'a> {
         if let Some(index) = self.scopes.find_local(name, self.context.floor) {
             return Some(self.scopes.locals.as_slice()[index].binding.entity);
         }
-        let mut scope = self.context.scope;
+        let (mut scope, horizon, mut late) = (self.context.scope, self.scopes[self.context.scope].horizon, None);
         loop {
-            if let found @ Some(_) = self.lookup_in(scope, name) {
-                return found;
+            match self.lookup_in(scope, name) {
+                // To a template, what follows it counts only if nothing else has the name.
+                found @ Some(_) if horizon != Horizon::NONE && self.scopes.is_beyond(horizon, scope, name) => {
+                    late = late.or(found)
+                }
+                found @ Some(_) => return found,
+                None => {}
             }
-            scope = self.scopes[scope].parent?;
+            match (self.scopes[scope].parent, late) {
+                (Some(parent), _) => scope = parent,
+                // The functions of a name include the built-in ones.
+                (None, None | Some(Entity::Functions(_))) => return late,
+                (None, _) => return self.builtin(name).or(late),
+            }
         }
     }
 
@@ -79,17 +89,21 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Overloads from several namespaces are joined; otherwise the nearest declaration wins.
+    /// Overloads from several namespaces are joined. Otherwise the nearest declaration wins, if it is alone.
     fn lookup_in_imports(&mut self, scope: ScopeId, name: Symbol, mut found: Option<Entity>) -> Option<Entity> {
         let joins = !matches!(self.scopes[scope].kind, ScopeKind::Struct(_));
+        let rivals = if found.is_none() { self.scopes[scope].imports.len() } else { 0 };
         let (mut queue, mut next) = (vec![scope], 0);
-        while next < queue.len() && (found.is_none() || joins && matches!(found, Some(Entity::Functions(_)))) {
+        while next < queue.len()
+            && (found.is_none() || next <= rivals || joins && matches!(found, Some(Entity::Functions(_))))
+        {
             let current = queue[next];
             let here = self.scopes.get(current, name).filter(|_| next > 0).map(|binding| binding.entity);
             found = match (found, here) {
                 (Some(Entity::Functions(a)), Some(Entity::Functions(b))) => {
                     Some(Entity::Functions(self.join_overloads(a, b)))
                 }
+                (Some(first), Some(other)) if next <= rivals && are_rivals(first, other) => Some(Entity::Ambiguous),
                 (None, None) if current == ScopeId::VK => self.vk_builtin(name),
                 _ => found.or(here),
             };
@@ -162,6 +176,10 @@ impl<'a> Checker<'a> {
             None => self.lookup(segment.name),
         };
         match found {
+            Some(Entity::Ambiguous) => {
+                self.error(segment.span, format!("`{}` is {AMBIGUOUS}", self.text(segment.name)));
+                Entity::Error
+            }
             Some(entity) => entity,
             None => {
                 self.report_unknown(what, segment.name, segment.span, within);
@@ -243,5 +261,21 @@ fn conflicts(earlier: Entity, later: Entity) -> bool {
         (Entity::Error, _) | (_, Entity::Error) => false,
         (Entity::Type(a), Entity::Type(b)) => a.ty != b.ty && a.ty != TypeId::ERROR && b.ty != TypeId::ERROR,
         _ => true,
+    }
+}
+
+/// Whether a name that could mean either is an error. Each may be a `using` of one declaration.
+fn are_rivals(first: Entity, other: Entity) -> bool {
+    use Entity::*;
+    match (first, other) {
+        (Global(a), Global(b)) => a != b,
+        (BlockMember(a, at, _), BlockMember(b, other_at, _)) => (a, at) != (b, other_at),
+        (Constant(a, value), Constant(b, other_value)) => (a, value) != (b, other_value),
+        (Template(a), Template(b)) => a != b,
+        (Namespace(a), Namespace(b)) => a != b,
+        (Intrinsics(_) | BuiltinTemplate(_) | Special(_), _) | (_, Intrinsics(_) | BuiltinTemplate(_) | Special(_)) => {
+            false
+        }
+        _ => conflicts(first, other),
     }
 }

@@ -6,7 +6,7 @@ mod scopes;
 mod types;
 
 pub(super) use builtins::{BuiltinTemplate, Special};
-pub(super) use scopes::{ScopeId, ScopeKind, Scopes};
+pub(super) use scopes::{Horizon, ScopeId, ScopeKind, Scopes};
 pub(super) use types::{COLUMN_MAJOR, Qualified};
 
 use super::expressions::OverloadsId;
@@ -16,11 +16,16 @@ use crate::intrinsics::Row;
 use crate::source::Symbol;
 use crate::types::{StructId, TypeId};
 
+/// What an [`Entity::Ambiguous`] is said to be.
+pub(super) const AMBIGUOUS: &str = "declared in more than one namespace or base; qualify it";
+
 /// What a name stands for.
 #[derive(Clone, Copy)]
 pub(super) enum Entity {
     /// Something whose declaration or lookup failed.
     Error,
+    /// A name that two used namespaces, or two bases, declare.
+    Ambiguous,
     Local(LocalId),
     Global(GlobalId),
     /// A member of a `cbuffer` or of `$Globals`.

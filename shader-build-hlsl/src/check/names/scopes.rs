@@ -25,6 +25,17 @@ pub enum ScopeKind {
     Other,
 }
 
+/// How many names and functions were declared when a template was defined. Its instances are checked later.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Horizon {
+    bindings: u32,
+    pub functions: u32,
+}
+
+impl Horizon {
+    pub const NONE: Horizon = Horizon { bindings: u32::MAX, functions: u32::MAX };
+}
+
 #[derive(Clone)]
 pub struct Scope {
     pub parent: Option<ScopeId>,
@@ -32,11 +43,17 @@ pub struct Scope {
     pub kind: ScopeKind,
     /// Base structs, or namespaces that are being used.
     pub imports: Vec<ScopeId>,
-    /// It is, or lies inside, an instance of a template.
-    pub is_instance: bool,
+    /// That of the template whose instance it is or lies inside.
+    pub horizon: Horizon,
     /// An error cost it some names.
     pub is_damaged: bool,
     pub names: Vec<Symbol>,
+}
+
+impl Scope {
+    pub fn is_instance(&self) -> bool {
+        self.horizon != Horizon::NONE
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -91,29 +108,38 @@ impl Scopes {
     }
 
     pub fn add(&mut self, parent: Option<ScopeId>, name: Symbol, kind: ScopeKind) -> ScopeId {
-        let is_instance = parent.is_some_and(|parent| self[parent].is_instance);
-        self.all.push(Scope {
-            parent,
-            name,
-            kind,
-            imports: Vec::new(),
-            is_instance,
-            is_damaged: false,
-            names: Vec::new(),
-        });
+        let horizon = parent.map_or(Horizon::NONE, |parent| self[parent].horizon);
+        self.all.push(Scope { parent, name, kind, imports: Vec::new(), horizon, is_damaged: false, names: Vec::new() });
         ScopeId(self.all.len() as u32 - 1)
+    }
+
+    /// One more than the index of the binding of `name` in `scope`, or 0.
+    #[inline(always)]
+    fn number(&self, scope: ScopeId, name: Symbol) -> u32 {
+        match scope {
+            ScopeId::GLOBAL => self.global.get(name),
+            ScopeId::BUILTIN => self.builtin.get(name),
+            _ if self.is_in_others.get(name) == 0 => 0,
+            _ => self.others.get(&(scope, name)).map_or(0, |&number| number),
+        }
     }
 
     /// What `scope` itself holds under `name`.
     #[inline]
     pub fn get(&self, scope: ScopeId, name: Symbol) -> Option<&Binding> {
-        let number = match scope {
-            ScopeId::GLOBAL => self.global.get(name),
-            ScopeId::BUILTIN => self.builtin.get(name),
-            _ if self.is_in_others.get(name) == 0 => 0,
-            _ => *self.others.get(&(scope, name))?,
-        };
+        let number = self.number(scope, name);
         if number == 0 { None } else { Some(&self.bindings.as_slice()[number as usize - 1]) }
+    }
+
+    /// The horizon of a template that is being declared, once `functions` functions are.
+    pub fn horizon(&self, functions: usize) -> Horizon {
+        // The next binding may be the template's own name.
+        Horizon { bindings: self.bindings.len() as u32 + 1, functions: functions as u32 }
+    }
+
+    /// Whether `scope` is a namespace that declared `name` only after a template.
+    pub fn is_beyond(&self, horizon: Horizon, scope: ScopeId, name: Symbol) -> bool {
+        self[scope].kind == ScopeKind::Namespace && self.number(scope, name) > horizon.bindings
     }
 
     pub fn set(&mut self, scope: ScopeId, name: Symbol, binding: Binding) {

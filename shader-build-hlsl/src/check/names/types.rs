@@ -13,6 +13,8 @@ const ORDER: Modifiers = COLUMN_MAJOR.with(Modifiers::ROW_MAJOR);
 
 /// The most scalars in one type, so that its size in any layout fits 32 bits.
 const MAX_LEAVES: u64 = 1 << 26;
+/// An empty struct has no scalars, but each walk over a type still visits it.
+const MAX_EMPTY_STRUCTS: u32 = 1 << 16;
 /// How deeply arrays and structs may nest.
 const MAX_TYPE_DEPTH: u32 = 256;
 
@@ -176,6 +178,8 @@ impl<'a> Checker<'a> {
     pub(in crate::check) fn is_within_limits(&mut self, ty: TypeId, span: Span) -> bool {
         let text = if self.program.types.traits(ty).leaves as u64 > MAX_LEAVES {
             format!("this type holds more than the limit of {MAX_LEAVES} scalars")
+        } else if self.empty_structs(ty) > MAX_EMPTY_STRUCTS {
+            format!("this type holds more than the limit of {MAX_EMPTY_STRUCTS} empty structs")
         } else if self.type_depth(ty) > MAX_TYPE_DEPTH {
             format!("this type nests deeper than the limit of {MAX_TYPE_DEPTH}")
         } else {
@@ -183,6 +187,14 @@ impl<'a> Checker<'a> {
         };
         self.error(span, text);
         false
+    }
+
+    pub(in crate::check) fn empty_structs(&self, ty: TypeId) -> u32 {
+        match self.kind_of(ty) {
+            Type::Array(element, length) => self.empty_structs(element).saturating_mul(length.unwrap_or(1)),
+            Type::Struct(id) => self.records[id.0 as usize].empty_structs,
+            _ => 0,
+        }
     }
 
     pub(in crate::check) fn type_depth(&self, ty: TypeId) -> u32 {

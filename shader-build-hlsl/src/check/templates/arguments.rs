@@ -167,7 +167,7 @@ impl<'a> Checker<'a> {
         let template = &self.templates[id];
         let (pattern, name, declared_at) = (template.declared, template.name, template.span);
         let later_defaults = &self.ast[template.defined.written].parameters;
-        let scope = self.parameter_scope(pattern.scope);
+        let scope = self.parameter_scope(pattern);
         let outer = self.enter(scope);
         let mut arguments = Vec::new();
         let mut problem = (given.len() > self.ast[pattern.written].parameters.len())
@@ -205,9 +205,9 @@ impl<'a> Checker<'a> {
             .then_some(arguments)
     }
 
-    fn parameter_scope(&mut self, parent: ScopeId) -> ScopeId {
-        let scope = self.scopes.add(Some(parent), Symbol::EMPTY, ScopeKind::Other);
-        self.scopes[scope].is_instance = true;
+    fn parameter_scope(&mut self, pattern: Pattern) -> ScopeId {
+        let scope = self.scopes.add(Some(pattern.scope), Symbol::EMPTY, ScopeKind::Other);
+        self.scopes[scope].horizon = pattern.horizon;
         scope
     }
 
@@ -241,7 +241,7 @@ impl<'a> Checker<'a> {
 
     /// A scope inside that of `pattern` in which its parameters stand for `arguments`.
     pub(super) fn bind_arguments(&mut self, pattern: Pattern, arguments: &[TemplateArgument]) -> ScopeId {
-        let scope = self.parameter_scope(pattern.scope);
+        let scope = self.parameter_scope(pattern);
         let outer = self.enter(scope);
         for (parameter, &argument) in self.ast[pattern.written].parameters.iter().zip(arguments) {
             self.bind_parameter(parameter, argument);

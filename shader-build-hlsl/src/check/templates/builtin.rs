@@ -128,6 +128,7 @@ impl Checker<'_> {
         let traits = self.program.types.traits(element);
         let is_vector = matches!(self.program.types.arithmetic(element), Some((_, Shape::Scalar | Shape::Vector(_))));
         match kind {
+            _ if matches!(self.kind_of(element), Type::Array(_, None)) => Err("no array without a length"),
             Image(self::Image { dimension: Dimension::Subpass, .. }) if !is_vector => Err("a scalar or a vector"),
             Image(_) if traits.opaque || !(1..=4).contains(&traits.leaves) => {
                 Err("a type of at most four scalars; larger ones need a `StructuredBuffer`")

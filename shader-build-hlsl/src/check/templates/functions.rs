@@ -273,7 +273,7 @@ impl<'a> Checker<'a> {
                 let Some((name, _, Some(path))) = self.declared_name(item) else { continue };
                 if name == self.program[function].declaration.name && is_plain == origin.is_none() {
                     let scope = self.outside_member_scope(outside, path, &arguments, members);
-                    patterns.extend(scope.map(|scope| Pattern { written, scope }));
+                    patterns.extend(scope.map(|scope| Pattern { written, scope, ..outside }));
                 }
             }
         }

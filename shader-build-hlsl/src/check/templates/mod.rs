@@ -13,7 +13,7 @@ pub(super) use functions::Request;
 
 use super::Checker;
 use super::expressions::Candidate;
-use super::names::{BuiltinTemplate, Entity, ScopeId};
+use super::names::{BuiltinTemplate, Entity, Horizon, ScopeId};
 use crate::hash::HashMap;
 use crate::hir::{ExprId, FunctionId};
 use crate::intrinsics::TemplateArgument;
@@ -35,6 +35,7 @@ pub(super) struct TemplateId(u32);
 pub(super) struct Pattern {
     pub written: ast::TemplateId,
     pub scope: ScopeId,
+    pub horizon: Horizon,
 }
 
 #[derive(Clone)]
@@ -95,8 +96,12 @@ impl std::ops::Index<TemplateId> for Templates {
 
 impl<'a> Checker<'a> {
     pub(super) fn declare_template(&mut self, written: ast::TemplateId) {
-        let (pattern, ast::Template { parameters, item }) =
-            (Pattern { written, scope: self.context.scope }, &self.ast[written]);
+        let (scope, ast::Template { parameters, item }) = (self.context.scope, &self.ast[written]);
+        let horizon = match self.scopes[scope].horizon {
+            Horizon::NONE => self.scopes.horizon(self.functions.len()),
+            inherited => inherited,
+        };
+        let pattern = Pattern { written, scope, horizon };
         let mut innermost = item;
         while let ItemKind::Template(inner) = innermost.kind {
             innermost = &self.ast[inner].item;

@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
             self.struct_in(&self.ast[pattern.written].item).filter(|_| self.records[id.0 as usize].is_only_declared())
         {
             let scope = self.records[id.0 as usize].scope;
-            (self.scopes[scope].parent, self.scopes[scope].is_instance) = (Some(parameters), true);
+            (self.scopes[scope].parent, self.scopes[scope].horizon) = (Some(parameters), pattern.horizon);
             self.define_struct(id, written);
             self.initialize_outside_statics(template, &arguments, scope);
         }

@@ -24,9 +24,12 @@ pub static ROWS: &[Row] = &[
 
 fn barrier(lowerer: &mut Lowerer, memory: Semantics, waits: bool) -> Held {
     // A stage without thread groups has no such memory to order.
-    if memory == GROUP && !waits && lowerer.entry().thread_group_size.is_none() {
-        return Held::Unset;
-    }
+    let memory = match memory {
+        GROUP if lowerer.entry().thread_group_size.is_some() => GROUP,
+        GROUP if !waits => return Held::Unset,
+        GROUP => DEVICE,
+        other => other,
+    };
     let scope = if memory == GROUP { Scope::Workgroup } else { device_scope(lowerer) };
     let operands = [Scope::Workgroup as u32, scope as u32, (memory | Semantics::ACQUIRE_RELEASE).bits()]
         .map(|word| lowerer.builder.uint(word));
@@ -59,7 +62,9 @@ fn dispatch_mesh(lowerer: &mut Lowerer, call: &Invocation) -> Held {
     let Some((Some(place), ty)) = call.get(3).map(|operand| (operand.place, operand.ty)) else { return Held::Unset };
     barrier(lowerer, GROUP, true);
     let payload = match lowerer.peek(place) {
-        Held::Memory(pointer) if lowerer.pointer(pointer).class == PAYLOAD => lowerer.pointer(pointer).base,
+        Held::Memory(pointer) if lowerer.pointer(pointer).class == PAYLOAD && lowerer.pointer(pointer).is_whole() => {
+            lowerer.pointer(pointer).base
+        }
         _ => {
             let (variable, held) = (lowerer.record_variable(PAYLOAD, ty), lowerer.read(place));
             let pointer = lowerer.pointer_to(variable, ty);

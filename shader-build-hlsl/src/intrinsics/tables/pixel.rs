@@ -62,6 +62,9 @@ fn evaluate(lowerer: &mut Lowerer, call: &Invocation, function: Glsl450) -> Held
         place = Some(lowerer.builder.binary_number(Multiply, offset, 1.0 / 16.0));
     }
     reread(lowerer, call, &|lowerer, address, ty| {
+        if ty.is_numeric() && ty.scalar() == F16 {
+            lowerer.error("Vulkan interpolates only 32-bit floats at another place; declare the input as `float`");
+        }
         let builder = &mut lowerer.builder;
         if !ty.is_numeric() || ty.scalar() != F32 {
             return builder.pure(Op::Load, ty, &[address]);

@@ -123,7 +123,8 @@ pub fn read_texel(lowerer: &mut Lowerer, image: Held, at: Value, level: Value, e
 }
 
 pub fn write_texel(lowerer: &mut Lowerer, image: Held, at: Value, sample: Value, new: Held, element: TypeId) {
-    let Some((handle, image)) = bare_image(lowerer, image) else { return };
+    // What a method changes in the texel of a read-only texture is lost.
+    let Some((handle, image)) = bare_image(lowerer, image).filter(|it| it.1.storage) else { return };
     let count = lowerer.program.types.traits(element).leaves.clamp(1, 4);
     let ty = TypeId::vector(image.texel, count as u8);
     let converted = lowerer.convert(new, element, ty);

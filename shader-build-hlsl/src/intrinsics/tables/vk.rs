@@ -1,6 +1,9 @@
 //! The functions of the namespace `vk`.
 
+use spirv::Scope;
+
 use super::prelude::*;
+use crate::lower::memory::Pointer;
 
 const ADDRESS: TypeId = TypeId::scalar(U64);
 
@@ -23,12 +26,7 @@ fn store_signature(call: &Call, types: &mut Types) -> Option<Signature> {
     Some(reading([ADDRESS, value, TypeId::UINT].get(..call.arguments.len())?, TypeId::VOID))
 }
 
-fn pointee(
-    lowerer: &mut Lowerer,
-    call: &Invocation,
-    ty: TypeId,
-    alignment_at: usize,
-) -> Option<crate::lower::memory::Pointer> {
+fn pointee(lowerer: &mut Lowerer, call: &Invocation, ty: TypeId, alignment_at: usize) -> Option<Pointer> {
     let (address, alignment) = (lowerer.argument(call, 0), lowerer.constant_argument(call, alignment_at, 4));
     if !alignment.is_power_of_two() {
         lowerer.error("an alignment must be a power of two");
@@ -52,6 +50,9 @@ fn raw_store(lowerer: &mut Lowerer, call: &Invocation) -> Held {
 
 fn read_clock(lowerer: &mut Lowerer, call: &Invocation) -> Held {
     let scope = lowerer.constant_argument(call, 0, 1);
+    if !matches!(Scope::from_u32(scope), Some(Scope::Device | Scope::Subgroup)) {
+        lowerer.error("the scope of a clock is `vk::DeviceScope` or `vk::SubgroupScope`");
+    }
     let scope = lowerer.builder.uint(scope);
     Held::Value(lowerer.builder.effect(Op::ReadClockKHR, Ty::vector(U64, 1), &[scope]))
 }

@@ -22,7 +22,8 @@ const STAGES: [&str; 8] = [
 ];
 
 /// What Vulkan lacks of rows that it has otherwise.
-const KNOWN_REFUSALS: [&str; 3] = ["memory of a buffer is resident", "only the red channel", "exchanges only integers"];
+const KNOWN_REFUSALS: [&str; 4] =
+    ["only 32-bit floats", "memory of a buffer is resident", "only the red channel", "exchanges only integers"];
 
 fn shader(prefix: &str, row: &Row, calls: &[Spelled], stage: &str) -> String {
     let mut globals =

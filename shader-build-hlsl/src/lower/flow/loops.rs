@@ -1,14 +1,11 @@
 //! Loops, kept or unrolled.
 
 use super::{Jump, Targets};
-use crate::hir::{ExprId, ExprKind, Hint, LocalId, StmtId};
+use crate::hir::{ExprId, ExprKind, Hint, StmtId};
 use crate::ir::{Merge, Terminator, Value};
-use crate::lower::effects::{ALL, Fields, LoopEffects, Root, field_bit};
-use crate::lower::places::PlaceId;
-use crate::lower::values::Pick;
-use crate::lower::variables::SlotId;
-use crate::lower::{Held, Lowerer};
-use crate::types::{Type, TypeId};
+use crate::lower::Lowerer;
+use crate::lower::effects::LoopEffects;
+use crate::types::fold::BinaryOp;
 
 /// The most rounds that `[unroll]` writes out. Any further ones stay a loop.
 const UNROLL_LIMIT: u32 = 1024;
@@ -83,16 +80,8 @@ impl Lowerer<'_> {
         if !self.builder.is_reachable() {
             return;
         }
-        let (mut phis, mut carried) = (Vec::new(), Vec::new());
-        for (place, fields) in self.written_places(looping.effects) {
-            let (held, ty) = (self.peek(place), self.place_at(place).ty);
-            let with_phis = self.carry(held, ty, fields, &mut phis);
-            if with_phis != held || !ty.is_numeric() && self.program.types.traits(ty).opaque {
-                self.write(place, with_phis);
-                carried.push((place, with_phis));
-            }
-        }
-        let construct = self.builder.begin_loop(&phis, looping.hint);
+        let carried = self.carry_into_loop(looping.body, looping.effects);
+        let construct = self.builder.begin_loop(&carried.phis, looping.hint);
         let index = self.enter(construct);
         self.flow.targets = Targets {
             on_break: Some(Jump::Exit(index)),
@@ -125,13 +114,10 @@ impl Lowerer<'_> {
             }
             // A loop such as `do { ... } while (false)` never takes its back edge.
             if repeats == Value::NONE || self.builder.as_constant(repeats) != Some(0) {
-                for (place, entry) in carried {
-                    let now = self.peek(place);
-                    self.close_carried(entry, now, self.place_at(place).ty, &phis);
-                }
+                self.carry_round_loop(&carried);
             }
         }
-        for phi in phis {
+        for phi in carried.phis {
             if self.builder.op(phi) == spirv::Op::Phi && self.builder.module[phi].operands.len == 1 {
                 self.builder.close_loop_phi(phi, phi);
             }
@@ -145,95 +131,8 @@ impl Lowerer<'_> {
         self.leave();
     }
 
-    fn written_places(&mut self, effects: &LoopEffects) -> Vec<(PlaceId, Fields)> {
-        let mut places = Vec::with_capacity(effects.writes.len());
-        for &(root, fields) in &effects.writes {
-            match root {
-                Root::Local(local) => places.push((self.slot_place(self.local_slot(LocalId(local))), fields)),
-                Root::Global(global) if self.resources.roots[global.0 as usize].is_none() => {
-                    let slot = self.variables.globals[global.0 as usize];
-                    places.extend([(self.slot_place(slot), fields), (self.slot_place(SlotId(slot.0 + 1)), ALL)]);
-                }
-                Root::Global(_) => {}
-            }
-        }
-        places
-    }
-
-    /// `held` with a phi in place of each value that may change.
-    fn carry(&mut self, held: Held, ty: TypeId, fields: Fields, phis: &mut Vec<Value>) -> Held {
-        let types = &self.program.types;
-        let is_opaque = !ty.is_numeric() && types.traits(ty).opaque;
-        let mut phi_for = |this: &mut Self, entry: Value| {
-            // Two parameters may stand for the same variable.
-            if phis.binary_search_by_key(&entry.0, |phi| phi.0).is_err() {
-                phis.push(this.builder.loop_phi(entry));
-                return phis[phis.len() - 1];
-            }
-            entry
-        };
-        match (held, types.get(ty)) {
-            (Held::Memory(_), _) => held,
-            (Held::Stage(node, _), _) if self.is_stage_output(node) => held,
-            (_, Type::Struct(_)) | (_, Type::Array(_, Some(_)))
-                if is_opaque || !matches!(types.get(ty), Type::Array(..)) =>
-            {
-                let is_struct = matches!(types.get(ty), Type::Struct(_));
-                self.group_with(ty, &mut |this, index, part_ty| {
-                    let part = this.part(held, ty, Pick::Fixed(index));
-                    if is_struct && fields & field_bit(index) == 0 {
-                        part
-                    } else {
-                        this.carry(part, part_ty, ALL, phis)
-                    }
-                })
-            }
-            (Held::Resource(node, index @ Value(1..)), _) => {
-                Held::Resource(node, phi_for(self, self.builder.module.resolve(index)))
-            }
-            _ if is_opaque => held,
-            _ => {
-                let entry = self.value_of(held, ty);
-                Held::Value(phi_for(self, entry))
-            }
-        }
-    }
-
-    /// Gives the phis in `entry` what the same parts hold at the back edge.
-    fn close_carried(&mut self, entry: Held, now: Held, ty: TypeId, phis: &[Value]) {
-        let is_phi = |value: Value| phis.binary_search_by_key(&value.0, |phi| phi.0).is_ok();
-        match (entry, now) {
-            _ if entry == now => {}
-            (Held::Value(phi), _) if is_phi(phi) => {
-                let back = self.value_of(now, ty);
-                self.builder.close_loop_phi(phi, back);
-            }
-            (Held::Parts(run), _) => {
-                for index in 0..run.len {
-                    let part = self.part(now, ty, Pick::Fixed(index));
-                    self.close_carried(self.parts[(run.start + index) as usize], part, self.part_type(ty, index), phis);
-                }
-            }
-            (Held::Resource(node, phi), Held::Resource(same, back)) if node == same && is_phi(phi) => {
-                self.builder.close_loop_phi(phi, back)
-            }
-            (Held::Resource(node, _), Held::Resource(same, _)) if node == same => {}
-            (
-                Held::Resource(..) | Held::Query(_) | Held::Choice(..),
-                Held::Resource(..) | Held::Query(_) | Held::Choice(..) | Held::Conflict(_),
-            ) => {
-                let conflict = self.conflict(&[entry, now]);
-                self.report_unknown_resource(conflict);
-            }
-            _ => {}
-        }
-    }
-}
-
-impl Lowerer<'_> {
     /// A loop of the compiler's own, over a `uint` from 0 to below `count`. The body assigns to no variable.
     pub(in crate::lower) fn count_up_to(&mut self, count: u32, body: &mut dyn FnMut(&mut Self, Value)) {
-        use crate::types::fold::BinaryOp;
         if !self.builder.is_reachable() {
             return;
         }

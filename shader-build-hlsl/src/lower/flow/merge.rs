@@ -66,9 +66,14 @@ impl Lowerer<'_> {
         }
         match types.get(ty) {
             Type::Struct(_) | Type::Array(_, Some(_)) if is_opaque || !types.fields(ty).is_empty() => {
-                self.group_with(ty, &mut |this, index, part_ty| {
-                    let parts = this.on_edges(edges, row, &mut |this, held| this.part(held, ty, Pick::Fixed(index)));
-                    this.merge_held(merge, edges, &parts, part_ty)
+                let mut merge_part = |this: &mut Self, index, parts: &[Held]| {
+                    this.merge_held(merge, edges, parts, this.part_type(ty, index))
+                };
+                self.combine_parts(row, &mut merge_part).unwrap_or_else(|| {
+                    self.group_with(ty, &mut |this, index, _| {
+                        let parts = this.on_edges(edges, row, &mut |this, it| this.part(it, ty, Pick::Fixed(index)));
+                        merge_part(this, index, &parts)
+                    })
                 })
             }
             _ if is_opaque => self.conflict(row),

@@ -1,9 +1,11 @@
 //! Control flow: constructs, the jumps out of them, and the state that each jump carries.
 
+mod carried;
 mod loops;
 mod merge;
 mod statements;
 
+pub use carried::LateResources;
 pub use loops::Unrolling;
 
 use super::variables::SlotId;

@@ -148,7 +148,8 @@ impl Lowerer<'_> {
         let (mut mask, mut count) = (MemoryAccess::NONE, 1);
         if pointer.class == StorageClass::PhysicalStorageBuffer {
             let least = if stored.is_numeric() { stored.scalar().size() } else { 1 };
-            (mask, operands[1], count) = (MemoryAccess::ALIGNED, Value::literal(pointer.alignment.max(least)), 2);
+            (mask, operands[1], count) =
+                (MemoryAccess::ALIGNED, Value::literal(pointer.alignment.clamp(least, 1 << 30)), 2);
         }
         if self.options.vulkan_memory_model && !pointer.is_constant {
             use StorageClass::*;

@@ -124,7 +124,7 @@ impl Lowerer<'_> {
     }
 
     fn block_type(&mut self, key: BlockKey, descriptor: &Descriptor) -> Block {
-        let layout = self.memory.layouts.of(&self.program.types, key.contents, key.packing, key.row_major);
+        let layout = self.checked_layout(key.contents, key.packing, key.row_major);
         let (size, is_portable) =
             (self.memory.layouts[layout].extent.size, self.options.portable_layout || self.for_wgpu());
         if size > SIZE_LIMIT {

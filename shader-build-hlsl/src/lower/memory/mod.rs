@@ -3,6 +3,7 @@
 
 mod access;
 mod descriptors;
+mod layout_rules;
 mod resources;
 mod spelling;
 mod words;
@@ -18,7 +19,7 @@ use crate::hash::HashMap;
 use crate::ir::{Ty, TypeDef, Value};
 use crate::resources::{DescriptorId, DescriptorKind};
 use crate::types::fold::BinaryOp;
-use crate::types::layout::Layouts;
+use crate::types::layout::{LayoutId, Layouts};
 use crate::types::{Scalar, Type, TypeId};
 use spelling::{Form, SpellingId, Spellings};
 
@@ -58,6 +59,11 @@ pub struct Pointer {
 }
 
 impl Pointer {
+    /// Whether it points to all of its variable.
+    pub fn is_whole(&self) -> bool {
+        self.path == 0
+    }
+
     /// Whether it points into a buffer of bare unsigned words.
     pub fn is_in_words(&self) -> bool {
         self.offset.is_some()
@@ -70,6 +76,8 @@ pub struct Memory {
     /// Each step with the one before it.
     steps: Vec<(u32, Value)>,
     layouts: Layouts,
+    /// The structs whose offsets have been checked.
+    checked: rustc_hash::FxHashSet<LayoutId>,
     spellings: Spellings,
     /// The variable of each descriptor, for the width of word that it is accessed in.
     variables: HashMap<(DescriptorId, Scalar), descriptors::Bound>,
@@ -129,7 +137,7 @@ impl Lowerer<'_> {
     /// What lies at a device address. An alignment of 0 is that of the type.
     pub fn at_address(&mut self, address: Value, ty: TypeId, alignment: u32) -> Held {
         let packing = DescriptorKind::PushConstants(ty).packing(self.options.layout);
-        let layout = self.memory.layouts.of(&self.program.types, ty, packing, false);
+        let layout = self.checked_layout(ty, packing, false);
         let alignment = if alignment == 0 { self.memory.layouts[layout].extent.alignment } else { alignment };
         let spelling = self.spell(layout, self.options.portable_layout.then_some(alignment));
         // Only a member of a struct can say how a matrix lies.

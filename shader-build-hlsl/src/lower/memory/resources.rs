@@ -1,6 +1,7 @@
 //! From a held resource to its handle, or to pointers into its contents.
 
 use shader_build_reflect::layout::Packing;
+use spirv::ImageFormat::{R32f, R32i, R32ui, R64i, R64ui};
 use spirv::{Op, StorageClass};
 
 use super::Pointer;
@@ -46,16 +47,22 @@ impl Lowerer<'_> {
                 if index == Value::NONE {
                     return Held::Resource(node, at);
                 }
-                // Vulkan's arrays of resources have one dimension.
-                let (outer, at) = (
-                    self.builder.bitcast(self.builder.module.resolve(index), Scalar::U32),
-                    self.builder.bitcast(at, Scalar::U32),
-                );
-                let start = self.builder.binary_with(BinaryOp::Multiply, outer, length.unwrap_or(1) as u64);
+                let (start, at) = (self.row_start(index, length.unwrap_or(1)), self.builder.bitcast(at, Scalar::U32));
                 Held::Resource(node, self.builder.binary(BinaryOp::Add, start, at))
             }
             _ => Held::Unset,
         }
+    }
+
+    /// Vulkan's arrays of resources have one dimension, in which a row of `length` elements starts here.
+    pub(in crate::lower) fn row_start(&mut self, row: Value, length: u32) -> Value {
+        let row = self.builder.bitcast(self.builder.module.resolve(row), Scalar::U32);
+        self.builder.binary_with(BinaryOp::Multiply, row, length as u64)
+    }
+
+    /// Whether this is an array whose elements have descriptors of their own.
+    pub(in crate::lower) fn is_split_array(&self, held: Held) -> bool {
+        matches!(held, Held::Resource(node, _) if matches!(self.resources.nodes[node.0 as usize], Node::Elements(_)))
     }
 
     /// Where the resource that is held was declared.
@@ -146,7 +153,16 @@ impl Lowerer<'_> {
         let (descriptor, index) = self.descriptor_of(held)?;
         let (pointer, ty) =
             (self.resource_pointer(descriptor, index, Scalar::U32), self.bound(descriptor, Scalar::U32).block.ty);
-        Some((self.chain(pointer, ty), self.builder.module.types.image(ty)?))
+        let (image, descriptor) = (self.builder.module.types.image(ty)?, &self.resources[descriptor]);
+        let format = descriptor.stated_format(self.program).unwrap_or_else(|| descriptor.implied_format(self.program));
+        if !image.storage {
+            self.error("the destination of an atomic must be writable, and this texture is read-only");
+        } else if !matches!(format, R32f | R32i | R32ui | R64i | R64ui) {
+            self.error(format!(
+                "Vulkan's atomics take texels of one 32-bit or 64-bit number, not the format {format:?}"
+            ));
+        }
+        Some((self.chain(pointer, ty), image))
     }
 
     /// Whether a sampler is only the other half of a combined image.
@@ -243,8 +259,7 @@ impl Lowerer<'_> {
     /// A pointer to a value of type `ty` at a byte offset in a raw buffer.
     pub fn raw_pointer(&mut self, buffer: Held, offset: Value, ty: TypeId) -> Option<Pointer> {
         let (id, element) = self.descriptor_of(buffer)?;
-        let layout =
-            self.memory.layouts.of(&self.program.types, ty, Packing::Scalar, self.options.legacy_raw_matrix_order);
+        let layout = self.checked_layout(ty, Packing::Scalar, self.options.legacy_raw_matrix_order);
         let extent = self.memory.layouts[layout].extent;
         let (computed, fixed) = match self.builder.as_constant(offset) {
             Some(fixed) => (Value::NONE, fixed as u32 / extent.alignment.min(4) * extent.alignment.min(4)),

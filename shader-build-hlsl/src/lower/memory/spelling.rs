@@ -93,8 +93,13 @@ impl Spellings {
 /// No type is aligned more strictly than a vector of four doubles.
 pub const FULLY_ALIGNED: u32 = 32;
 
-fn vector_alignment(scalar: Scalar, length: u32) -> u32 {
+pub(super) fn vector_alignment(scalar: Scalar, length: u32) -> u32 {
     scalar.size() * length.next_power_of_two()
+}
+
+/// A bit-field of no bits only ends the word before it.
+pub(super) fn takes_room(layouts: &Layouts, member: &Member) -> bool {
+    layouts[member.layout].extent.size > 0 && !matches!(member.bits, Some((_, 0)))
 }
 
 /// What is still known of the alignment at an offset, or at every multiple of a stride.
@@ -187,12 +192,16 @@ impl Lowerer<'_> {
         let mut spelled: Vec<_> = members
             .iter()
             .map(|member| {
-                let spelling = self.spell(member.layout, at(known, member.offset));
+                let mut spelling = self.spell(member.layout, at(known, member.offset));
+                if matches!(member.bits, Some((_, 0))) {
+                    let absent = Spelling { form: Form::Absent, ..self.memory.spellings[spelling] };
+                    spelling = self.memory.spellings.add(absent);
+                }
                 SpelledMember { index: 0, offset: member.offset, spelling, bits: member.bits }
             })
             .collect();
         let mut order: Vec<_> =
-            (0..members.len()).filter(|&index| self.memory.layouts[members[index].layout].extent.size > 0).collect();
+            (0..members.len()).filter(|&index| takes_room(&self.memory.layouts, &members[index])).collect();
         sort::by_key(&mut order, |&index| members[index].offset);
 
         let pads = known.is_some() && self.for_wgpu();
@@ -268,53 +277,5 @@ impl Lowerer<'_> {
             matrix_stride: spelling.matrix_stride,
         };
         self.add_struct(StructType { name: Text::default(), members: vec![member], block: Some(class), read_only })
-    }
-
-    /// Whether a constant buffer may declare this layout verbatim.
-    pub(super) fn fits_constant_buffer(&self, layout: LayoutId) -> bool {
-        natural_extent(&self.memory.layouts, layout, self.for_wgpu()).is_some()
-    }
-}
-
-/// The size and alignment of a layout under the rules for uniforms, if it keeps them. `exact` asks for WGSL's rules,
-/// in which every offset and stride follows from the types.
-fn natural_extent(layouts: &Layouts, id: LayoutId, exact: bool) -> Option<(u32, u32)> {
-    let extent = layouts[id].extent;
-    let repeated = |(size, alignment): (u32, u32), count: u32| {
-        let fits = extent.stride.is_multiple_of(16) && (!exact || extent.stride == size.next_multiple_of(alignment));
-        fits.then_some((extent.stride.saturating_mul(count), alignment))
-    };
-    let vector = |scalar: Scalar, length: u8| (scalar.size() * length as u32, vector_alignment(scalar, length as u32));
-    match layouts[id].parts {
-        Parts::Vector(scalar, length) => Some(vector(scalar, length)),
-        Parts::Matrix { scalar, vectors, length, .. } => repeated(vector(scalar, length), vectors as u32),
-        Parts::Array(element, length) => repeated(natural_extent(layouts, element, exact)?, length.unwrap_or(0)),
-        Parts::Whole | Parts::Absent => Some((extent.size, extent.alignment)),
-        Parts::Struct(ref members) => {
-            let mut members: Vec<_> = members
-                .iter()
-                .filter(|it| layouts[it.layout].extent.size > 0 && it.bits.is_none_or(|bits| bits.0 == 0))
-                .collect();
-            sort::by_key(&mut members, |member| member.offset);
-            let (mut end, mut free, mut greatest) = (0u32, 0, 1);
-            for member in members {
-                let (size, alignment) = natural_extent(layouts, member.layout, exact)?;
-                let is_aggregate = !matches!(layouts[member.layout].parts, Parts::Vector(..) | Parts::Whole);
-                let is_placed = match (is_aggregate, exact) {
-                    (true, _) => member.offset.is_multiple_of(alignment.max(16)),
-                    (false, false) if size <= 16 => member.offset % 16 + size <= 16,
-                    (false, _) => member.offset.is_multiple_of(alignment.min(16)),
-                };
-                if !is_placed
-                    || member.offset < free
-                    || exact && member.offset != end.checked_next_multiple_of(alignment)?
-                {
-                    return None;
-                }
-                (end, greatest) = (member.offset.checked_add(size)?, greatest.max(alignment));
-                free = if is_aggregate { end.checked_next_multiple_of(alignment.max(16))? } else { end };
-            }
-            (end > 0 || !exact).then_some((end.checked_next_multiple_of(greatest)?, greatest))
-        }
     }
 }

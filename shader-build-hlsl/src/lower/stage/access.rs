@@ -4,7 +4,6 @@ use spirv::{BuiltIn, MemoryAccess, Op, StorageClass};
 
 use super::semantics::{self, Kind};
 use super::{Node, StageNodeId};
-use crate::hir::Modifiers;
 use crate::ir::{Lane, Ty, Value};
 use crate::lower::values::Pick;
 use crate::lower::{Held, Lowerer};
@@ -20,6 +19,11 @@ impl Lowerer<'_> {
         self.interface.nodes[node.0 as usize].1
     }
 
+    /// Whether the node is an array of structs, other than that over vertices, that the stage reads.
+    pub(in crate::lower) fn is_stage_input_array(&self, node: StageNodeId) -> bool {
+        matches!(self.interface.nodes[node.0 as usize], (Node::Parts(_), false))
+    }
+
     pub(in crate::lower) fn stage_part(&mut self, node: StageNodeId, vertex: Value, pick: Pick) -> Held {
         match (&self.interface.nodes[node.0 as usize].0, pick) {
             (&Node::Vertices(inner), _) => {
@@ -30,7 +34,7 @@ impl Lowerer<'_> {
                 parts.get(index as usize).copied().map_or(Held::Unset, |part| self.stage_held(part, vertex))
             }
             _ => {
-                self.error("an array of structs that passes between stages needs a constant index");
+                self.error("an array of structs among the outputs of a mesh shader needs a constant index");
                 Held::Unset
             }
         }
@@ -41,9 +45,7 @@ impl Lowerer<'_> {
         let Node::Leaf(index) = self.interface.nodes[node.0 as usize].0 else { return Held::Stage(node, vertex) };
         let leaf = &self.interface.leaves[index];
         let (ty, stored, is_input) = (leaf.public.ty, leaf.stored, leaf.class() == StorageClass::Input);
-        let is_adjusted = self.inverts_y(index)
-            || is_input && leaf.built_in.is_some()
-            || leaf.declaration.modifiers.has(Modifiers::PRECISE);
+        let is_adjusted = self.inverts_y(index) || is_input && leaf.built_in.is_some();
         let is_split = self.for_wgpu() && leaf.built_in.is_none() && !stored.is_flat();
         let only = leaf.variables.first().copied().filter(|_| !is_split);
         match only {
@@ -173,9 +175,6 @@ impl Lowerer<'_> {
             return;
         }
         let (leaf, mut value, mut lanes) = (self.interface.leaves[index].clone(), self.value_of(new, ty), Vec::new());
-        if leaf.declaration.modifiers.has(Modifiers::PRECISE) {
-            self.precise.push(value);
-        }
         if self.inverts_y(index) && self.builder.ty(value).is_flat() && self.builder.ty(value).length() > 1 {
             value = self.with_y_inverted(value);
         }
@@ -204,6 +203,7 @@ impl Lowerer<'_> {
         self.interface.leaves[*index].variables.len() == 1
             && self.part_count(ty) > 1
             && self.part_count(ty) == self.program.types.traits(ty).leaves
+            && !self.is_aggregate(self.part_type(ty, 0))
     }
 
     /// Writes one component without reading the others, which a mesh shader may not do.

@@ -29,6 +29,13 @@ enum Source {
     Storage(Held),
 }
 
+/// How many control points a hull shader writes.
+fn control_points(hull: &Declaration) -> u32 {
+    let count =
+        hull.find(|kind| if let AttributeKind::OutputControlPoints(count) = *kind { Some(count) } else { None });
+    count.unwrap_or(1).max(1)
+}
+
 impl Lowerer<'_> {
     /// The entry point being lowered.
     pub fn entry(&mut self) -> &mut EntryPoint {
@@ -109,9 +116,7 @@ impl Lowerer<'_> {
             Stage::Compute => (semantics::COMPUTE_IN, None),
             _ => (semantics::MESH_IN, None),
         };
-        let control_points = declaration
-            .find(|kind| if let AttributeKind::OutputControlPoints(count) = *kind { Some(count) } else { None });
-        let vertices = (outputs == Some(semantics::HULL_OUT)).then_some(control_points.unwrap_or(1).max(1));
+        let vertices = (outputs == Some(semantics::HULL_OUT)).then(|| control_points(declaration));
         let result = (function.result() != TypeId::VOID).then(|| self.output(declaration, outputs, vertices)).flatten();
         let parameters = function.parameters().iter().map(|parameter| {
             self.builder.span = parameter.span;
@@ -158,7 +163,13 @@ impl Lowerer<'_> {
         let mode = |this: &mut Self, mode: Mode, operands: &[u32]| this.entry().add_mode(mode as u32, operands);
         let is_array = matches!(types.get(parameter.ty), Type::Array(_, Some(_)));
         match (types.object(parameter.ty).map(|object| object.kind), stage) {
-            (Some(ObjectKind::OutputPatch), Stage::Hull) => return Some(Source::Copied(hull?.result, None)),
+            (Some(ObjectKind::OutputPatch), Stage::Hull) => {
+                let (hull, points) = (hull?, control_points(&self.program[hull?.function].declaration));
+                if element != self.program[hull.function].result() || count != points {
+                    self.error("this patch must have the type and the number of the hull shader's control points");
+                }
+                return Some(Source::Copied(hull.result, None));
+            }
             (Some(ObjectKind::InputPatch | ObjectKind::OutputPatch), Stage::Hull | Stage::Domain | Stage::Geometry) => {
             }
             (Some(kind), Stage::Geometry) if kind.is_stream() => {
@@ -348,7 +359,7 @@ impl Lowerer<'_> {
     }
 
     /// Loads all that is not an array over vertices. What no code uses is removed later.
-    fn read_input(&mut self, held: Held, ty: TypeId) -> Held {
+    pub(in crate::lower) fn read_input(&mut self, held: Held, ty: TypeId) -> Held {
         match held {
             Held::Stage(node, _) => match self.interface.nodes[node.0 as usize].0 {
                 super::Node::Vertices(_) => held,

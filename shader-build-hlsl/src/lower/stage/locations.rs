@@ -125,6 +125,9 @@ impl Lowerer<'_> {
             });
             next = start.saturating_add(count);
             let (span, blend_index) = (leaf.span, leaf.blend_index);
+            if start.checked_add(count).is_none() {
+                self.error_at(span, "the locations of this value do not fit 32 bits");
+            }
             if let Some((range, _, other)) =
                 taken.iter().find(|it| it.1 == blend_index && it.0.start < next && start < it.0.end)
             {
@@ -160,7 +163,9 @@ impl Lowerer<'_> {
             for index in 0..self.location_count(whole) / step {
                 let variable = self.builder.variable(&name, class, part);
                 if let Some(location) = leaf.public.location {
-                    self.builder.variable_mut(variable).decorate(Decoration::Location, &[location + index * step]);
+                    self.builder
+                        .variable_mut(variable)
+                        .decorate(Decoration::Location, &[location.saturating_add(index * step)]);
                 }
                 variables.push(variable);
             }
@@ -221,6 +226,9 @@ impl Lowerer<'_> {
                 self.names.text(leaf.spelled),
                 "SPV_GOOGLE_hlsl_functionality1",
             );
+        }
+        if modifiers.has(Modifiers::PRECISE) {
+            self.precise.push(variable);
         }
         self.decorate_inline(variable, &leaf.declaration);
     }

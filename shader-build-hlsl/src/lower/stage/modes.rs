@@ -88,6 +88,8 @@ impl Lowerer<'_> {
                 self.entry().thread_group_size = Some(size);
                 if size.contains(&0) {
                     self.error_at(attribute.span, "a thread group needs at least one thread in each dimension");
+                } else if size.into_iter().try_fold(1, u32::checked_mul).is_none() {
+                    self.error_at(attribute.span, "the number of threads in this group does not fit 32 bits");
                 }
             }
             (&AttributeKind::MaxVertexCount(count), Stage::Geometry)

@@ -84,6 +84,10 @@ impl Lowerer<'_> {
         context.modifiers = context.modifiers.with(Modifiers(declaration.modifiers.0 & INTERPOLATION.0));
         let node = match (types.get(ty), types.get(types.innermost(ty))) {
             (Type::Void, _) => Node::Parts(Vec::new()),
+            (Type::Array(_, None), _) => {
+                self.error_at(declaration.span, "an array that passes between stages needs a length");
+                Node::Parts(Vec::new())
+            }
             (Type::Struct(_), _) => {
                 let fields = types.fields(ty).iter();
                 Node::Parts(

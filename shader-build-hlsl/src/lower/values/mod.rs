@@ -1,18 +1,21 @@
 //! What a variable or an expression holds, and how its parts are taken and replaced.
 
+mod computed;
 mod conversions;
+mod parts;
 mod types;
 
-use spirv::{Op, StorageClass};
+pub use parts::{Parts, Pool};
+
+use spirv::Op;
 
 use super::Lowerer;
 use super::memory::{COMPOSITE_LIMIT, PointerId};
 use super::stage::StageNodeId;
 use crate::hir::Run;
-use crate::ir::{Ty, Value};
+use crate::ir::Value;
 use crate::resources::NodeId;
 use crate::source::Symbol;
-use crate::types::fold::BinaryOp;
 use crate::types::{Scalar, Shape, Type, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,8 +23,8 @@ pub enum Held {
     /// Nothing has been assigned. It reads as zero.
     Unset,
     Value(Value),
-    /// The fields of a struct or the elements of an array, as a run of `Lowerer::parts`.
-    Parts(Run),
+    /// The fields of a struct or the elements of an array.
+    Parts(Parts),
     /// What lies in memory that never changes. It is loaded when, and as far as, it is needed.
     Deferred(PointerId),
     /// Storage, not a value: a writable buffer, `groupshared` memory, or a local array that is written.
@@ -33,10 +36,17 @@ pub enum Held {
     /// The variable of a ray query.
     Query(Value),
     Text(Symbol),
-    /// One of some resources with separate bindings, a run of `Lowerer::parts`, by a computed index.
+    /// One of some resources with separate bindings, by a computed index.
     Choice(Run, Value),
     /// Different resources on different paths: an error only when it is used.
     Conflict(u32),
+}
+
+impl Held {
+    /// Whether it is or holds storage.
+    pub fn has_storage(self) -> bool {
+        matches!(self, Held::Memory(_) | Held::Parts(Parts { has_storage: true, .. }))
+    }
 }
 
 /// Which part of a composite is meant.
@@ -64,10 +74,6 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn group(&mut self, parts: &[Held]) -> Held {
-        Held::Parts(Run::append(&mut self.parts, parts))
-    }
-
     /// A composite of type `ty`, made part by part.
     pub(super) fn group_with(&mut self, ty: TypeId, make: &mut dyn FnMut(&mut Self, u32, TypeId) -> Held) -> Held {
         let count = self.part_count(ty);
@@ -78,7 +84,7 @@ impl Lowerer<'_> {
             }
             parts.push(make(self, parts.len() as u32, self.part_type(ty, parts.len() as u32)));
         }
-        self.group(&parts)
+        Held::Parts(self.parts.add(&parts))
     }
 
     /// The number of fields, elements, rows or components; 0 where there is no bound.
@@ -143,7 +149,7 @@ impl Lowerer<'_> {
         match held {
             Held::Memory(pointer) => self.load(self.memory[pointer]),
             Held::Deferred(_) | Held::Stage(..) if ty.is_numeric() => Held::Value(self.value_of(held, ty)),
-            Held::Parts(_) if self.holds_memory(held, ty) => self.group_with(ty, &mut |this, index, part_ty| {
+            Held::Parts(parts) if parts.has_storage => self.group_with(ty, &mut |this, index, part_ty| {
                 let part = this.part(held, ty, Pick::Fixed(index));
                 this.snapshot(part, part_ty)
             }),
@@ -151,24 +157,15 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn holds_memory(&self, held: Held, ty: TypeId) -> bool {
-        match held {
-            Held::Memory(_) => true,
-            Held::Parts(run) if self.program.types.traits(ty).arrays => {
-                run.of(&self.parts).iter().zip(0..).any(|(&part, index)| {
-                    matches!(part, Held::Memory(_) | Held::Parts(_))
-                        && self.holds_memory(part, self.part_type(ty, index))
-                })
-            }
-            _ => false,
-        }
-    }
-
     /// One field, element, row or component of what has type `ty`. A part of storage is storage.
     pub(super) fn part(&mut self, whole: Held, ty: TypeId, pick: Pick) -> Held {
         match (whole, pick) {
-            (Held::Parts(run), Pick::Fixed(index)) if index < run.len => self.parts[(run.start + index) as usize],
+            (Held::Parts(parts), Pick::Fixed(index)) if index < parts.len => self.parts.get(parts, index),
             (Held::Resource(node, index), _) => self.resource_part(node, index, ty, pick),
+            (Held::Stage(node, _), Pick::Computed(_)) if self.is_stage_input_array(node) => {
+                let elements = self.read_input(whole, ty);
+                self.part(elements, ty, pick)
+            }
             (Held::Stage(node, vertex), _) if !self.is_stage_leaf(node) => self.stage_part(node, vertex, pick),
             (Held::Memory(pointer), _) => self.pointer_part(pointer, pick),
             (Held::Deferred(pointer), _) if !matches!(ty.as_numeric(), Some((_, Shape::Scalar | Shape::Vector(_)))) => {
@@ -176,9 +173,7 @@ impl Lowerer<'_> {
             }
             (Held::Conflict(_), _) => whole,
             (Held::Choice(options, index), _) if self.is_aggregate(ty) => {
-                let parts: Vec<_> = (options.start..options.start + options.len)
-                    .map(|at| self.part(self.parts[at as usize], ty, pick))
-                    .collect();
+                let parts: Vec<_> = self.parts.options(options).into_iter().map(|it| self.part(it, ty, pick)).collect();
                 self.choice(&parts, self.part_type(ty, if let Pick::Fixed(at) = pick { at } else { 0 }), index)
             }
             (Held::Choice(..), _) => {
@@ -188,12 +183,13 @@ impl Lowerer<'_> {
             (Held::Unset | Held::Query(_) | Held::Text(_), _) => Held::Unset,
             (_, Pick::Fixed(index)) if index >= self.part_count(ty) => Held::Unset,
             (_, Pick::Computed(index)) if self.program.types.traits(ty).opaque => {
-                let options: Vec<_> =
-                    (0..self.part_count(ty)).map(|at| self.part(whole, ty, Pick::Fixed(at))).collect();
+                // An unbounded parameter has the length of its argument.
+                let count = if let Held::Parts(parts) = whole { parts.len } else { self.part_count(ty) };
+                let options: Vec<_> = (0..count).map(|at| self.part(whole, ty, Pick::Fixed(at))).collect();
                 self.choice(&options, self.part_type(ty, 0), index)
             }
-            (Held::Parts(run), Pick::Computed(index)) if run.len as usize > COMPOSITE_LIMIT => {
-                self.element_of_long_array(run, ty, index)
+            (Held::Parts(parts), Pick::Computed(index)) if parts.len as usize > COMPOSITE_LIMIT => {
+                self.element_of_long_array(parts, ty, index)
             }
             // The only row of a matrix is the same vector.
             _ if ty.is_numeric() && self.part_count(ty) == 1 => Held::Value(self.value_of(whole, ty)),
@@ -208,131 +204,16 @@ impl Lowerer<'_> {
         }
     }
 
-    fn computed_part(&mut self, whole: Value, ty: TypeId, index: Value) -> Held {
-        let stored = self.builder.ty(whole);
-        if stored.is_flat() {
-            let component = self.builder.pure(Op::VectorExtractDynamic, stored.part(), &[whole, index]);
-            if !self.options.bounds_checks {
-                return Held::Value(component);
-            }
-            let (inside, zero) = (self.is_below(index, stored.length()), self.builder.zero(stored.part()));
-            return Held::Value(self.builder.select(inside, component, zero));
-        }
-        let variable = self.spilled(whole);
-        let mut pointer = self.pointer_to(variable, ty);
-        pointer.is_constant = true;
-        let pointer = self.memory.add(pointer);
-        // Loaded at once, since the next round of a loop may store another value.
-        match self.pointer_part(pointer, Pick::Computed(index)) {
-            Held::Deferred(part) if !self.builder.is_constant(whole) => self.load(self.memory[part]),
-            part => part,
-        }
-    }
-
-    /// No instruction can list so many elements, so they are spilled as an array of shorter arrays.
-    fn element_of_long_array(&mut self, elements: Run, ty: TypeId, index: Value) -> Held {
-        const CHUNK_BITS: u64 = 10;
-        let element = self.part_type(ty, 0);
-        let whole = self.long_tables.iter().find(|it| it.0 == elements).map(|it| it.1).unwrap_or_else(|| {
-            let held = elements.of(&self.parts).to_vec();
-            let mut values: Vec<_> = held.into_iter().map(|part| self.value_of(part, element)).collect();
-            values.resize(values.len().next_multiple_of(1 << CHUNK_BITS), values[0]);
-            let builder = &mut self.builder;
-            let chunk = builder.module.types.array(builder.ty(values[0]), 1 << CHUNK_BITS);
-            let chunks: Vec<_> = values.chunks(1 << CHUNK_BITS).map(|it| builder.construct(chunk, it)).collect();
-            let all = builder.module.types.array(chunk, chunks.len() as u32);
-            let whole = builder.construct(all, &chunks);
-            self.long_tables.extend(builder.is_constant(whole).then_some((elements, whole)));
-            whole
-        });
-        let (variable, index) = (self.spilled(whole), self.builder.convert(index, Scalar::U32));
-        let mut pointer = self.pointer_to(variable, element);
-        if self.options.bounds_checks {
-            let inside = self.is_below(index, elements.len);
-            self.add_guard(&mut pointer, inside);
-        }
-        for (op, operand) in [(BinaryOp::ShiftRight, CHUNK_BITS), (BinaryOp::And, (1 << CHUNK_BITS) - 1)] {
-            let step = self.builder.binary_with(op, index, operand);
-            self.step(&mut pointer, Pick::Computed(step));
-        }
-        self.load(pointer)
-    }
-
-    /// A variable that holds the value. SPIR-V indexes arrays and matrices by computed values only in memory.
-    pub(super) fn spilled(&mut self, whole: Value) -> Value {
-        let stored = self.builder.ty(whole);
-        let variable = match self.spills.get(&whole) {
-            Some(&variable) => variable,
-            None if self.builder.is_constant(whole) => {
-                let variable = self.builder.variable("", StorageClass::Private, stored);
-                self.builder.variable_mut(variable).initializer = Some(whole);
-                variable
-            }
-            None => {
-                let variable = self.builder.variable("", StorageClass::Function, stored);
-                self.builder.store_at_definition(variable, whole);
-                variable
-            }
-        };
-        self.spills.insert(whole, variable);
-        variable
-    }
-
-    /// One of some values of type `ty`, by a computed index.
-    fn choice(&mut self, options: &[Held], ty: TypeId, index: Value) -> Held {
-        let is_one_array =
-            |node| options.iter().all(|option| matches!(*option, Held::Resource(other, Value(1..)) if other == node));
-        match options.first() {
-            Some(&Held::Resource(node, _)) if is_one_array(node) => {}
-            _ if self.program.types.traits(ty).opaque => {
-                return Held::Choice(Run::append(&mut self.parts, options), index);
-            }
-            _ => {}
-        }
-        self.for_each_option(options, ty, index, &mut |this, option| this.snapshot(option, ty))
-    }
-
-    /// Branches on `index`, and merges what `arm` makes of each option into a value of type `ty`.
-    pub(super) fn for_each_option(
-        &mut self,
-        options: &[Held],
-        ty: TypeId,
-        index: Value,
-        arm: &mut dyn FnMut(&mut Self, Held) -> Held,
-    ) -> Held {
-        let (result, index) = (self.temporary(ty), self.builder.module.resolve(index));
-        for (&option, at) in options.iter().zip(0..) {
-            let is_chosen = self.builder.binary_with(BinaryOp::Equal, index, at);
-            self.when(is_chosen, &mut |this| {
-                let held = arm(this, option);
-                this.set(result, held);
-            });
-        }
-        self.take_temporary(result)
-    }
-
-    /// Whether an index, taken as unsigned, is below a constant.
-    pub(super) fn is_below(&mut self, index: Value, bound: u32) -> Value {
-        let index = self.builder.bitcast(index, Scalar::U32);
-        self.builder.binary_with(BinaryOp::Less, index, bound as u64)
-    }
-
     /// The composite with one part replaced. An index out of range replaces nothing.
     pub(super) fn with_part(&mut self, whole: Held, ty: TypeId, pick: Pick, new: Held) -> Held {
         let (count, types) = (self.part_count(ty), &self.program.types);
-        let by_parts =
-            matches!(types.get(ty), Type::Struct(_)) || types.traits(ty).opaque || matches!(whole, Held::Parts(_));
         match (whole, pick) {
             (_, Pick::Fixed(index)) if index >= count => whole,
-            (Held::Parts(run), Pick::Fixed(index)) => {
-                let start = self.parts.len() as u32;
-                self.parts.extend_from_within(run.start as usize..(run.start + run.len) as usize);
-                self.parts[(start + index) as usize] = new;
-                Held::Parts(Run { start, len: run.len })
-            }
-            (_, Pick::Fixed(index)) if by_parts => self.group_with(ty, &mut |this, at, _| {
-                if at == index { new } else { this.part(whole, ty, Pick::Fixed(at)) }
-            }),
+            (Held::Parts(parts), Pick::Fixed(index)) => Held::Parts(self.parts.with(parts, index, new)),
+            (_, Pick::Fixed(index)) if matches!(types.get(ty), Type::Struct(_)) || types.traits(ty).opaque => self
+                .group_with(ty, &mut |this, at, _| {
+                    if at == index { new } else { this.part(whole, ty, Pick::Fixed(at)) }
+                }),
             (_, Pick::Computed(_)) if types.traits(ty).opaque => {
                 self.error("an array that holds resources can be assigned to only at a constant index");
                 whole
@@ -346,19 +227,5 @@ impl Lowerer<'_> {
                 })
             }
         }
-    }
-
-    fn insert_computed(&mut self, whole: Value, index: Value, new: Value) -> Value {
-        let ty: Ty = self.builder.ty(whole);
-        if ty.is_flat() && !self.options.bounds_checks {
-            return self.builder.pure(Op::VectorInsertDynamic, ty, &[whole, new, index]);
-        }
-        let parts = (0..self.builder.module.types.part_count(ty)).map(|at| {
-            let (chosen, old) =
-                (self.builder.binary_with(BinaryOp::Equal, index, at as u64), self.builder.extract(whole, at));
-            self.builder.select(chosen, new, old)
-        });
-        let parts: Vec<_> = parts.collect();
-        self.builder.construct(ty, &parts)
     }
 }

@@ -8,6 +8,7 @@ int counter() { static int count = 10; return count++; }
 void both(inout int a, inout int b) { a += 1; b += 10; }
 void split(float x, out int whole, out float part) { whole = x; part = x - whole; }
 int changes_its_copy(int values[2]) { values[0] = 9; return values[0] + values[1]; }
+int first_of(int values[2], int) { return values[0]; }
 int defaulted(int a, int b = 5, int c = 6) { return a * 100 + b * 10 + c; }
 int declared_first(int x);
 
@@ -32,6 +33,7 @@ MAIN {
     both(values[next() - 1], x);
     values[next() - 1] *= 2;
     CHECK(values[0] == 3 && values[1] == 24 && calls == 2);
+    CHECK(first_of(values, values[0] = 8) == 3);
 
     counter();
     CHECK(counter() == 11 && seeded == 42);

@@ -36,7 +36,20 @@ struct Negating { int apply(int x) { return -x; } };
 template <typename Map> int mapped(int x, Map map = Doubling::make()) { return map.apply(x); }
 template <typename T> void exchange(inout T a, inout T b) { T kept = a; a = b; b = kept; }
 
+// A template sees what precedes it, and what the namespaces of its arguments have.
+static const int level = 1;
+int pick(float) { return 1; }
+namespace early {
+    template <typename T> int sees(T) { return level * 100 + pick(1u) * 10 + length(1.0); }
+    static const int level = 2;
+}
+int pick(uint) { return 2; }
+static float length = 5;
+template <typename T> int named(T) { return 1; }
+namespace other { struct Tag { int x; }; int named(Tag) { return 2; } }
+
 MAIN {
+    CHECK(early::sees(V(0)) == 111 && named((other::Tag)0) == 2);
     Stack<float2, 3> stack = (Stack<float2, 3>)0;
     stack.push(V(1.5));
     stack.push(float2(1, 2));
