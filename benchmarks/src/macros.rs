@@ -1,8 +1,8 @@
-//! What rustc pays for the macros and their output on huge inputs. Ten times the input should cost ten times as much.
+//! What rustc and the runtime pay for bindings of huge inputs. Ten times the input should cost ten times as much.
 
 use crate::Result;
 use crate::generated::{Project, hlsl, ours};
-use crate::measure;
+use crate::measure::{self, best_of};
 use crate::scaling::each;
 
 /// Writes the shaders for `count` of something, and returns the body of a function that uses them all.
@@ -10,6 +10,14 @@ type Shape = fn(&Project, usize) -> Result<String>;
 
 fn compute(declarations: &str, body: &str) -> String {
     format!("RWStructuredBuffer<float> result;\n{declarations}\n[numthreads(1, 1, 1)] void main() {{\n{body}\n}}")
+}
+
+/// Writes a shader that reads `count` textures, and returns their fields in its `Space0`.
+fn many_resources(project: &Project, name: &str, count: usize) -> Result<String> {
+    let textures = each(count, |at| format!("[[vk::binding({})]] Texture2D t{at};", at + 1000));
+    let body = each(count, |at| format!("result[0] += t{at}[uint2(0, 0)].x;"));
+    project.write(&format!("shaders/{name}.hlsl"), &compute(&textures, &body))?;
+    Ok(each(count, |at| format!("t{at}: texture,")))
 }
 
 const SHAPES: [(&str, usize, Shape); 3] = [
@@ -21,10 +29,7 @@ const SHAPES: [(&str, usize, Shape); 3] = [
         }))
     }),
     ("resources in one space, bound", 5_000, |project, count| {
-        let textures = each(count, |at| format!("[[vk::binding({})]] Texture2D t{at};", at + 1000));
-        let body = each(count, |at| format!("result[0] += t{at}[uint2(0, 0)].x;"));
-        project.write("shaders/a.hlsl", &compute(&textures, &body))?;
-        let fields = each(count, |at| format!("t{at}: texture,"));
+        let fields = many_resources(project, "a", count)?;
         Ok(format!(
             "let group = gpu.bind(Default::default(), a::Space0 {{ result: &Placeholder, {fields} }})?;
              gpu.compute_pipeline(a::MAIN).build()?.set(Default::default(), &group).dispatch([1; 3]);"
@@ -56,11 +61,25 @@ pub fn run() -> Result<()> {
             // With the shaders' folder named, writing the program does not run the build script again.
             project.write("build.rs", "fn main() { shader_build::Config::new().dirs([\"shaders\"]).build(); }")?;
             project.cargo("build --config build.incremental=false")?;
-            project.write("src/main.rs", &format!("#![allow(warnings)]\n{program}"))?;
-            project.cargo("build --config build.incremental=false")
+            best_of(3, || {
+                project.write("src/main.rs", &format!("#![allow(warnings)]\n{program}"))?;
+                project.cargo("build --config build.incremental=false")
+            })
         };
         let (small, large) = (cost_of(count / 10)?, cost_of(count)?);
         println!("| {count} {name} | {:.1} | {:.0} | {:.1} |", large.cpu, large.peak_megabytes, large.cpu / small.cpu);
     }
+    Ok(())
+}
+
+pub fn runtime() -> Result<()> {
+    let wgpu = "wgpu = { version = '31', default-features = false, features = ['noop'] }";
+    let project = Project::ours("resources", &(ours("shader-build-runtime", &["ash", "wgpu"]) + wgpu), &[])?;
+    let program = include_str!("../programs/resources.rs")
+        .replace("SMALL_FIELDS", &many_resources(&project, "small", 500)?)
+        .replace("LARGE_FIELDS", &many_resources(&project, "large", 5_000)?);
+    project.write("src/main.rs", &program)?;
+    measure::table("The runtime on 5,000 resources, in a debug build", &["Step", "ms", "Times the time of a tenth"]);
+    print!("{}", project.cargo("run --quiet")?.printed);
     Ok(())
 }

@@ -45,6 +45,8 @@ enum Benchmark {
     Permutations,
     /// The Rust compiler on the macros and their output, for inputs of two sizes
     Macros,
+    /// The runtime on a space of 5,000 resources, and of a tenth of those
+    Runtime,
     /// Hot reload of one shader and of a hundred
     Reload,
     /// The cold build of a package with one shader
@@ -67,6 +69,7 @@ fn main() -> Result<()> {
             Benchmark::Script => workflow::script()?,
             Benchmark::Permutations => workflow::permutations()?,
             Benchmark::Macros => macros::run()?,
+            Benchmark::Runtime => macros::runtime()?,
             Benchmark::Reload => workflow::reload()?,
             Benchmark::Cold => projects::cold_builds()?,
             Benchmark::Edits => projects::edits()?,
