@@ -32,7 +32,7 @@ pub use hash::ContentHash;
 pub use paths::{find_prebuilt, is_searched, normalize};
 pub use record::{Math, Modules, Record, Stored, Variant};
 pub use spelling::nearest;
-pub use usage::{SetUsage, fill_usage, pack as usage_bits};
+pub use usage::{SetUsage, fill_usage, usage_bits};
 
 use crate::Reflection;
 use paths::file_name;

@@ -7,21 +7,6 @@ use spirv::{Capability, Decoration, Op, StorageClass};
 use super::module::{Instruction, Module, WHOLE, is_type, string};
 use crate::Requirements;
 use crate::error::Result;
-use crate::sort;
-
-impl Requirements {
-    /// Adds the requirements of `other`, such as another permutation.
-    pub fn merge(&mut self, other: &Requirements) {
-        for (own, more) in [(&mut self.capabilities, &other.capabilities), (&mut self.extensions, &other.extensions)] {
-            own.extend_from_slice(more);
-            sort::ascending(own);
-            own.dedup();
-        }
-        self.spirv_version = self.spirv_version.max(other.spirv_version);
-        self.group_shared_size = self.group_shared_size.max(other.group_shared_size);
-        self.scalar_block_layout |= other.scalar_block_layout;
-    }
-}
 
 pub(super) fn requirements(module: &Module<'_>) -> Result<Requirements> {
     let mut needs = Requirements { spirv_version: module.version, ..Requirements::default() };

@@ -28,7 +28,7 @@ impl Reflection {
 
     /// Reads what [`to_json`](Self::to_json) wrote, and [validates](Self::validate) it.
     pub fn from_json(text: &str) -> Result<Reflection> {
-        // Slang's keys are half the text, and the macros parse it without optimization on every build.
+        // Slang's keys are half the text, and the macros parse it without optimization.
         let ours = text.split_once(",\"formatVersion\":").map(|(_, rest)| format!("{{\"formatVersion\":{rest}"));
         let root: Value =
             ours.as_deref().unwrap_or(text).parse().map_err(|error| Error(format!("invalid JSON: {error}")))?;

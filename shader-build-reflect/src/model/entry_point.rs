@@ -1,6 +1,7 @@
 //! Entry points and their interfaces.
 
 use super::{Position, Stage, Type, Usage};
+use crate::sort;
 
 /// One entry point. Each is compiled to a module of its own.
 #[derive(Clone, Debug, PartialEq)]
@@ -117,6 +118,20 @@ pub struct Requirements {
     pub scalar_block_layout: bool,
     /// Whether the code guards every index itself, so that it needs no robust access.
     pub bounds_checked: bool,
+}
+
+impl Requirements {
+    /// Adds the requirements of `other`, such as another permutation.
+    pub fn merge(&mut self, other: &Requirements) {
+        for (own, more) in [(&mut self.capabilities, &other.capabilities), (&mut self.extensions, &other.extensions)] {
+            own.extend_from_slice(more);
+            sort::ascending(own);
+            own.dedup();
+        }
+        self.spirv_version = self.spirv_version.max(other.spirv_version);
+        self.group_shared_size = self.group_shared_size.max(other.group_shared_size);
+        self.scalar_block_layout |= other.scalar_block_layout;
+    }
 }
 
 /// Something that an entry point does and wgpu cannot.

@@ -32,6 +32,8 @@ pub fn find_prebuilt(package: &Path) -> Option<PathBuf> {
     for _ in 0..MAX_DEPTH {
         let entries = level.iter().filter_map(|dir| fs::read_dir(dir).ok()).flatten().flatten();
         let mut dirs: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|path| is_searched(path)).collect();
+        // Cargo marks `target` as a cache only if it made the folder itself.
+        dirs.retain(|dir| *dir != package.join("target"));
         sort::ascending(&mut dirs);
         if let Some(found) = dirs.iter().find(|dir| dir.join(INDEX_FILE).is_file()) {
             return Some(found.clone());
@@ -45,4 +47,16 @@ pub fn find_prebuilt(package: &Path) -> Option<PathBuf> {
 pub fn is_searched(path: &Path) -> bool {
     let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     !hidden && path.is_dir() && !path.join("CACHEDIR.TAG").exists() && !path.join("Cargo.toml").exists()
+}
+
+#[test]
+fn outputs_in_an_unmarked_target_folder_are_not_prebuilt() {
+    let package = std::env::temp_dir().join(format!("shader-build-prebuilt-{}", std::process::id()));
+    for folder in ["target/out", "assets/gpu/built"] {
+        fs::create_dir_all(package.join(folder)).unwrap();
+        fs::write(package.join(folder).join(INDEX_FILE), "").unwrap();
+    }
+    let found = find_prebuilt(&package);
+    fs::remove_dir_all(&package).unwrap();
+    assert_eq!(found, Some(package.join("assets/gpu/built")));
 }

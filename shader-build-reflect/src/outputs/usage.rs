@@ -27,17 +27,17 @@ pub fn fill_usage(reflection: &mut Reflection, shared: &dyn Fn(u64) -> Option<Ve
     for (own, members) in sets(reflection) {
         let shared = shared(own.fingerprint).unwrap_or_default();
         for (at, member) in members.into_iter().enumerate() {
-            reflection.descriptors[member].usage = unpack(own.bits[at] | shared.get(at).unwrap_or(&0));
+            reflection.descriptors[member].usage = usage_of_bits(own.bits[at] | shared.get(at).unwrap_or(&0));
         }
     }
 }
 
 fn sets(reflection: &Reflection) -> Vec<(SetUsage, Vec<usize>)> {
     let descriptors = &reflection.descriptors;
-    let mut bits: Vec<u32> = descriptors.iter().map(|descriptor| pack(&descriptor.annotations.usage)).collect();
+    let mut bits: Vec<u32> = descriptors.iter().map(|descriptor| usage_bits(&descriptor.annotations.usage)).collect();
     for entry in &reflection.entry_points {
         for used in &entry.uses {
-            bits[used.descriptor] |= pack(&used.usage) | 1 << entry.stage as u32;
+            bits[used.descriptor] |= usage_bits(&used.usage) | 1 << entry.stage as u32;
         }
     }
     let mut fingerprints = Fingerprints::new(reflection);
@@ -57,13 +57,13 @@ fn flags(usage: &mut Usage) -> [&mut bool; 6] {
 }
 
 /// A use as one word: a bit for each stage, then one for each flag from bit 16 on. The runtime's tables hold these.
-pub fn pack(usage: &Usage) -> u32 {
+pub fn usage_bits(usage: &Usage) -> u32 {
     let stages = usage.stages.iter().fold(0, |bits, &stage| bits | 1 << stage as u32);
     let mut usage = usage.clone();
     flags(&mut usage).iter().zip(FIRST_FLAG..).fold(stages, |bits, (flag, at)| bits | u32::from(**flag) << at)
 }
 
-fn unpack(bits: u32) -> Usage {
+fn usage_of_bits(bits: u32) -> Usage {
     let stages = Stage::ALL.into_iter().filter(|&stage| bits >> stage as u32 & 1 == 1).collect();
     let mut usage = Usage { stages, ..Usage::default() };
     for (flag, at) in flags(&mut usage).into_iter().zip(FIRST_FLAG..) {
