@@ -42,8 +42,12 @@ pub fn modules(outputs: &Outputs, folder: Option<&str>) -> Result<Vec<Module>, S
     for path in &paths {
         let root = roots.iter().find(|root| inside(root, path));
         // A header that does not compile alone is an error only where it is named.
-        if (root.is_some() || folder.is_none()) && outputs.record(path)?.error.is_none() {
-            plans.push((root.map_or(path.as_str(), |root| &path[root.len() + 1..]), Plan::load(outputs, path)?));
+        if (root.is_some() || folder.is_none())
+            && let record = outputs.record(path)?
+            && record.error.is_none()
+        {
+            let relative = root.map_or(path.as_str(), |root| &path[root.len() + 1..]);
+            plans.push((relative, Plan::of_record(outputs, path, record)?));
         }
     }
     let mut top = Folder::default();

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::checks::{Layouts, Length, NoPush, Push, Writes, stage};
+use crate::checks::{Layouts, Length, NoPush, Push, StageList, Writes, stage};
 use crate::info::{EntryInfo, pipeline_error};
 use crate::{Module, Result};
 
@@ -35,6 +35,9 @@ pub trait Shader: 'static {
     type File;
     /// Its table.
     const INFO: &'static EntryInfo;
+    /// The tables of all the stages that it stands for.
+    #[doc(hidden)]
+    const STAGES: &'static StageList = &StageList(Self::INFO, None);
 }
 
 /// An entry point that has modules in the flavour `F`. A program links only the flavours that it asks for.
@@ -93,6 +96,9 @@ struct Choices {
 }
 
 impl Choices {
+    const DEFAULT: Choices = Choices { permutation: 0, constants: Vec::new(), words: None };
+
+    /// The module of the entry point that has this table and these built modules.
     fn module(&self, info: &'static EntryInfo, built: Modules) -> Result<Module> {
         let built = || Some(crate::spirv::words(built.get(self.permutation)?).collect());
         let words = self.words.clone().or_else(built).ok_or_else(|| {
@@ -106,8 +112,7 @@ impl Choices {
 
 impl<E: Shader> Entry<E> {
     /// The first permutation, with its constants at their defaults.
-    pub const DEFAULT: Self =
-        Entry { choices: Choices { permutation: 0, constants: Vec::new(), words: None }, marker: PhantomData };
+    pub const DEFAULT: Self = Entry { choices: Choices::DEFAULT, marker: PhantomData };
 
     /// Its table.
     pub const fn info(&self) -> &'static EntryInfo {
@@ -180,7 +185,7 @@ impl Shader for NoPixel {
     const INFO: &'static EntryInfo = &EntryInfo::EMPTY;
 }
 
-/// Two stages of one pipeline, as one: it reads what the first reads and writes what the second writes.
+/// Some stages of one pipeline and the next, as one: it reads what `First` reads and writes what `Second` writes.
 #[derive(Debug)]
 pub struct Then<First, Second>(PhantomData<(First, Second)>);
 
@@ -193,6 +198,7 @@ impl<A: Shader, B: Shader> Shader for Then<A, B> {
     type Targets = B::Targets;
     type File = ();
     const INFO: &'static EntryInfo = A::INFO;
+    const STAGES: &'static StageList = &StageList(B::INFO, Some(A::STAGES));
 }
 
 impl<const ID: u64, Input, A, B: Writes<ID, Input>> Writes<ID, Input> for Then<A, B> {}

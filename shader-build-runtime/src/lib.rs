@@ -24,6 +24,7 @@ mod entry;
 mod error;
 #[doc(hidden)]
 pub mod generated;
+mod groups;
 mod handles;
 pub mod info;
 mod macros;
@@ -40,9 +41,10 @@ pub use entry::{Compiled, Entry, Modules, NoPixel, Permutation, Shader, Speciali
 pub use error::{Error, Result};
 #[cfg(feature = "glam")]
 pub use glam;
+pub use groups::{BindGroup, Group, GroupRef, Groups};
 pub use handles::*;
 #[cfg(feature = "mint")]
 pub use mint;
-pub use space::{BindGroup, Both, Group, GroupLayout, GroupRef, Groups, Layout, Space, Table};
+pub use space::{Both, GroupLayout, Layout, Space, Table};
 pub use spirv::{Module, link};
 pub use vertex::{Index, VertexBuffers, VertexFormat};

@@ -1,7 +1,7 @@
 //! Vertex and index buffers.
 
+use crate::groups::list;
 use crate::info::EntryInfo;
-use crate::space::list;
 use crate::{Backend, Buffer, BufferRange, Data};
 
 macro_rules! formats {

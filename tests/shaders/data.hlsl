@@ -5,6 +5,10 @@ enum class Kind : uint { Sun = 1, Spot = 4 };
 
 struct Tight { float3 position; uint id; };
 
+// The constant form moves whole fields of the first, and pads one of the second within.
+struct Spread { float2 first; float3 second; Tight third; float last; };
+struct Outer { Spread inner; };
+
 struct Mixed {
     float first;
     float3 second;

@@ -7,6 +7,7 @@
 ///     panic!("an indented comment became a doctest");
 ///
 /// "] pub const INJECTED: u32 = 1; #[doc = " \" */ <script> [broken link] {braces} https://example.com
+/// rustc refuses a comment that changes the direction of text: ‮ {
 struct Option {
     uint type;
     uint self;

@@ -8,3 +8,7 @@ void round_down() { whole[0] = given; }
 
 [numthreads(1, 1, 1)]
 void remainder() { fraction[0] = frac(given); }
+
+// Its name is that of the first in Rust's conventions.
+[numthreads(1, 1, 1)]
+void RoundDown() { fraction[0] = floor(given); }

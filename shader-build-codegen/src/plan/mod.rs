@@ -48,7 +48,10 @@ pub struct Names {
 
 impl Plan {
     pub fn load(outputs: &Outputs, path: &str) -> Result<Plan, String> {
-        let record = outputs.record(path)?;
+        Plan::of_record(outputs, path, outputs.record(path)?)
+    }
+
+    pub fn of_record(outputs: &Outputs, path: &str, record: Record) -> Result<Plan, String> {
         if let Some(error) = &record.error {
             return Err(format!("`{path}` does not compile on its own:\n{error}"));
         }

@@ -101,7 +101,7 @@ pub fn plan(reflection: &Reflection, fingerprints: &mut Fingerprints<'_>) -> (Ve
         let mut made = HashMap::new();
         for (index, entry) in reflection.entry_points.iter().enumerate() {
             let suffix = if one_type { String::new() } else { pascal_case(&entry.name) };
-            let space = *made.entry(suffix.clone()).or_insert_with(|| add(&choices[index], &suffix));
+            let space = *made.entry((suffix.clone(), &choices[index])).or_insert_with(|| add(&choices[index], &suffix));
             entries[index].0.extend(space);
             if uses[index].iter().any(|&used| reflection.descriptors[used].set == set) {
                 entries[index].1.extend(space);

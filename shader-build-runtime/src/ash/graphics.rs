@@ -54,7 +54,7 @@ impl Gpu {
     where
         V: Compiled<Vulkan, Stage: IsStage<stage::VertexShader, V>>,
     {
-        GraphicsBuilder::new(self, &vertex)
+        GraphicsBuilder { common: Common::new(self, vertex.module()), state: State::new(), marker: PhantomData }
     }
 
     /// Starts a pipeline with a mesh shader.
@@ -62,18 +62,11 @@ impl Gpu {
     where
         M: Compiled<Vulkan, Stage: IsStage<stage::MeshShader, M>>,
     {
-        GraphicsBuilder::new(self, &mesh)
+        GraphicsBuilder { common: Common::new(self, mesh.module()), state: State::new(), marker: PhantomData }
     }
 }
 
 impl<'a, K, F: Shader> GraphicsBuilder<'a, K, F> {
-    fn new(gpu: &Gpu, first: &Entry<F>) -> Self
-    where
-        F: Compiled<Vulkan>,
-    {
-        GraphicsBuilder { common: Common::new(gpu, first.module()), state: State::new(), marker: PhantomData }
-    }
-
     fn with<E: Compiled<Vulkan>, Front, Pixel>(mut self, entry: &Entry<E>) -> GraphicsBuilder<'a, K, Front, Pixel> {
         self.common.modules.push(entry.module());
         GraphicsBuilder { common: self.common, state: self.state, marker: PhantomData }
@@ -88,7 +81,7 @@ impl<'a, K, F: Shader> GraphicsBuilder<'a, K, F> {
     where
         P: Compiled<Vulkan, Stage: IsStage<stage::PixelShader, P>, Targets: TakesTargets<N, P>> + Follows<F>,
     {
-        const { late::agree(F::INFO, P::INFO) };
+        const { late::agree(F::STAGES, P::INFO) };
         self.state.set_targets(P::INFO, &targets.map(Into::into));
         self.with(&pixel)
     }
@@ -110,6 +103,8 @@ impl<'a, F: Shader> GraphicsBuilder<'a, kind::Render, F> {
         H: Compiled<Vulkan, Stage: IsStage<stage::HullShader, H>> + Follows<F>,
         D: Compiled<Vulkan, Stage: IsStage<stage::DomainShader, D>> + Follows<H>,
     {
+        const { late::agree(F::STAGES, H::INFO) };
+        const { late::agree(Then::<F, H>::STAGES, D::INFO) };
         (self.state.input_assembly.topology, self.state.patch_points) = (vk::PrimitiveTopology::PATCH_LIST, points);
         self.common.modules.push(hull.module());
         self.with(&domain)
@@ -121,6 +116,7 @@ impl<'a, F: Shader> GraphicsBuilder<'a, kind::Render, F> {
         F::Stage: PrecedesGeometry,
         G: Compiled<Vulkan, Stage: IsStage<stage::GeometryShader, G>> + Follows<F>,
     {
+        const { late::agree(F::STAGES, G::INFO) };
         self.with(&geometry)
     }
 }
@@ -131,6 +127,7 @@ impl<'a, M: Compiled<Vulkan>> GraphicsBuilder<'a, kind::Mesh, M> {
     where
         A: Compiled<Vulkan, Stage: IsStage<stage::AmplificationShader, A>>,
     {
+        const { late::agree(A::STAGES, M::INFO) };
         let mut builder = self.with(&amplification);
         builder.common.modules.rotate_right(1);
         builder
@@ -205,7 +202,7 @@ impl<'a, K, F: Shader, P: Shader> GraphicsBuilder<'a, K, F, P> {
     pub unsafe fn build(self) -> Result<Pipeline<K, F, P>> {
         let declared = Pipeline::<K, F, P>::DECLARED;
         // SAFETY: the caller's promise.
-        unsafe { self.state.build(self.common, F::INFO, declared) }.map(Pipeline::of)
+        Pipeline::of(unsafe { self.state.build(self.common, F::INFO, declared) })
     }
 
     /// Lets `create` change or extend the finished description, and make the pipeline of it.
@@ -218,6 +215,6 @@ impl<'a, K, F: Shader, P: Shader> GraphicsBuilder<'a, K, F, P> {
     ) -> Result<Pipeline<K, F, P>> {
         let declared = Pipeline::<K, F, P>::DECLARED;
         // SAFETY: the caller's promise.
-        unsafe { self.state.build_with(self.common, F::INFO, declared, create) }.map(Pipeline::of)
+        Pipeline::of(unsafe { self.state.build_with(self.common, F::INFO, declared, create) })
     }
 }

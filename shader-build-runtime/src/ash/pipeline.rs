@@ -95,14 +95,18 @@ impl<K, F: Shader, P: Shader> Pipeline<K, F, P> {
     /// `raw` must be a live pipeline of this kind on the device of `gpu`, made with `layout` from `modules`, which
     /// are the modules of `F` and `P`. Nothing else may destroy it.
     pub unsafe fn from_raw(gpu: &Gpu, raw: vk::Pipeline, layout: PipelineLayout, modules: &[Module]) -> Result<Self> {
-        Built::new(gpu, raw, layout, modules, Self::DECLARED).map(Self::of)
+        Self::of(Built::new(gpu, raw, layout, modules, Self::DECLARED))
     }
 
     /// Every layout that its files declare.
     pub(super) const DECLARED: Declared = Known::<F, P>::LIST;
 
-    pub(super) fn of(built: Built) -> Self {
-        Pipeline { built, marker: PhantomData }
+    /// Each pipeline's type compiles this anew, and `map` or `?` would add more functions.
+    pub(super) fn of(built: Result<Built>) -> Result<Self> {
+        match built {
+            Ok(built) => Ok(Pipeline { built, marker: PhantomData }),
+            Err(error) => Err(error),
+        }
     }
 
     /// Vulkan's pipeline.
@@ -267,7 +271,7 @@ impl<C: Shader> ComputeBuilder<C> {
     /// What was given to the builder must be valid for `vkCreateComputePipelines`.
     pub unsafe fn build(self) -> Result<ComputePipeline<C>> {
         // SAFETY: the caller's promise.
-        unsafe { build_compute(self.common, ComputePipeline::<C>::DECLARED) }.map(Pipeline::of)
+        Pipeline::of(unsafe { build_compute(self.common, ComputePipeline::<C>::DECLARED) })
     }
 }
 

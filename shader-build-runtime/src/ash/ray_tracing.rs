@@ -6,7 +6,7 @@ use ash::vk::{self, RayTracingShaderGroupTypeKHR as GroupType, SHADER_UNUSED_KHR
 
 use super::pipeline::{Common, common_setters};
 use super::{Gpu, RayTracingPipeline};
-use crate::checks::{IsStage, stage};
+use crate::checks::{IsStage, late, stage};
 use crate::flavor::Vulkan;
 use crate::{Compiled, Entry, Result, Shader, Then};
 
@@ -48,6 +48,7 @@ macro_rules! stages {
         where
             E: Compiled<Vulkan, Stage: IsStage<stage::$stage, E>>,
         {
+            const { late::agree(S::STAGES, E::INFO) };
             let ($index, $builder) = (self.common.modules.len() as u32, &mut self);
             $place;
             self.common.modules.push(shader.module());
@@ -102,14 +103,13 @@ impl<S: Shader> RayTracingBuilder<S> {
     pub unsafe fn build(self, extension: &ash::khr::ray_tracing_pipeline::Device) -> Result<RayTracingPipeline<S>> {
         let (cache, flags) = (self.common.cache, self.common.flags);
         // SAFETY: the caller's promise.
-        unsafe {
+        RayTracingPipeline::of(unsafe {
             self.common.build(false, RayTracingPipeline::<S>::DECLARED, |stages, layout| {
                 let info =
                     vk::RayTracingPipelineCreateInfoKHR::default().flags(flags).stages(stages).groups(&self.groups);
                 let info = info.layout(layout).max_pipeline_ray_recursion_depth(self.recursion);
                 extension.create_ray_tracing_pipelines(vk::DeferredOperationKHR::null(), cache, &[info], None)
             })
-        }
-        .map(RayTracingPipeline::of)
+        })
     }
 }

@@ -159,8 +159,11 @@ impl Requirements {
             limit!(max_compute_work_group_size[2], z),
             limit!(max_compute_work_group_invocations, x.saturating_mul(y).saturating_mul(z)),
             limit!(max_compute_shared_memory_size, info.group_shared_size),
-            limit!(max_vertex_input_attributes, attributes.map(|(location, ..)| location + 1).max().unwrap_or(0)),
-            limit!(max_color_attachments, info.targets.last().map_or(0, |last| last + 1)),
+            limit!(
+                max_vertex_input_attributes,
+                attributes.map(|(location, ..)| location.saturating_add(1)).max().unwrap_or(0)
+            ),
+            limit!(max_color_attachments, info.targets.last().map_or(0, |last| last.saturating_add(1))),
         ] {
             self.need(need, shader);
         }

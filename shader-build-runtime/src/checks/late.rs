@@ -1,6 +1,7 @@
 //! Checks that quote HLSL from two files. They run in constants, so `cargo build` reports them and `cargo check` does
 //! not.
 
+use super::StageList;
 use crate::info::{BindingInfo, EntryInfo, SetInfo, Stage, Usage, used_in_front};
 
 /// Fails the build with the concatenation of `parts`.
@@ -31,8 +32,11 @@ macro_rules! each {
     }};
 }
 
-/// Fails if two stages of one pipeline use overlapping registers or different push constants.
-pub const fn agree(front: &EntryInfo, back: &EntryInfo) {
+/// Fails if `back` and an earlier stage of its pipeline use overlapping registers or different push constants.
+pub const fn agree(&StageList(front, earlier): &StageList, back: &EntryInfo) {
+    if let Some(earlier) = earlier {
+        agree(earlier, back);
+    }
     if let (Some(first), Some(second)) = (front.push_constants, back.push_constants)
         && first.fingerprint != second.fingerprint
     {

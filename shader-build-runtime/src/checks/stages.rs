@@ -1,6 +1,7 @@
 //! Checks of the stages of a pipeline.
 
 use super::Length;
+use crate::info::EntryInfo;
 
 /// The stages, as types.
 pub mod stage {
@@ -14,6 +15,10 @@ pub mod stage {
     stages!(VertexShader HullShader DomainShader GeometryShader PixelShader ComputeShader AmplificationShader MeshShader);
     stages!(RayGenerationShader IntersectionShader AnyHitShader ClosestHitShader MissShader CallableShader);
 }
+
+/// The tables of some stages of a pipeline, the last first, as a linked list, which constants can build.
+#[derive(Debug)]
+pub struct StageList(pub &'static EntryInfo, pub Option<&'static StageList>);
 
 /// This stage, which is that of the entry point `E`, is `Needed`.
 #[diagnostic::on_unimplemented(

@@ -1,6 +1,8 @@
 //! Typed handles: an API's own object, with the HLSL type that it can stand for.
 
 mod buffer;
+#[cfg(any(feature = "ash", feature = "wgpu"))]
+mod fields;
 mod texture;
 
 use std::fmt::Debug;
@@ -23,7 +25,7 @@ pub trait Backend: Sized + Debug + 'static {
     /// A sampler.
     type Sampler: Clone + Debug + PartialEq;
     /// A top-level acceleration structure.
-    type AccelerationStructure: Clone + Debug;
+    type AccelerationStructure: Clone + Debug + PartialEq;
     /// A bind group or descriptor set.
     type Group: Clone + Debug;
     /// What [`Resources::pour`] hands resources to: `()`, if the back end only calls [`Resources::resource`].
@@ -71,56 +73,6 @@ pub trait Resources<B: Backend> {
     /// Hands the first `count` to `sink`, whose loop is thus compiled for each type of handle, with no dynamic call.
     fn pour(&self, count: usize, sink: &mut B::Sink<'_>) -> Result<()> {
         sink.take((0..count).map(|index| self.resource(index)))
-    }
-}
-
-/// Whether two fields hold the same objects, or either is a placeholder.
-#[cfg(any(feature = "ash", feature = "wgpu"))]
-fn same_resources<B: Backend>(first: &dyn Resources<B>, second: &dyn Resources<B>) -> bool {
-    use Resource::*;
-    let same = |index| match (first.resource(index), second.resource(index)) {
-        (Uniform(a), Uniform(b)) | (Buffer(a), Buffer(b)) => (&a.buffer, a.offset) == (&b.buffer, b.offset),
-        (Texture(a), Texture(b)) | (StorageTexture(a), StorageTexture(b)) | (Combined(a, _), Combined(b, _)) => a == b,
-        (TexelBuffer(a), TexelBuffer(b)) | (StorageTexelBuffer(a), StorageTexelBuffer(b)) => a == b,
-        (Sampler(a), Sampler(b)) => a == b,
-        _ => true,
-    };
-    (0..first.count().min(second.count())).all(same)
-}
-
-#[cfg(any(feature = "ash", feature = "wgpu"))]
-impl crate::info::GroupBinding {
-    /// The value that `fields` give this binding, if it fits `capacity`.
-    #[inline(always)]
-    pub(crate) fn value<'a, B: Backend>(
-        &self,
-        fields: &[&'a dyn Resources<B>],
-        capacity: u32,
-    ) -> Result<(&'a dyn Resources<B>, usize)> {
-        let value = match self.twin {
-            None => fields[self.field],
-            Some(twin) => self.either(fields[self.field], fields[twin])?,
-        };
-        let count = if self.info.is_array() { value.count() } else { 1 };
-        if count > capacity as usize { Err(self.overfull(count, capacity)) } else { Ok((value, count)) }
-    }
-
-    /// The one of two stages' fields that is no placeholder.
-    #[inline(never)]
-    fn either<'a, B: Backend>(
-        &self,
-        first: &'a dyn Resources<B>,
-        second: &'a dyn Resources<B>,
-    ) -> Result<&'a dyn Resources<B>> {
-        if !same_resources(first, second) {
-            return Err(self.info.error("both stages declare it on one binding, but were given different resources"));
-        }
-        Ok(if first.count() == 0 || matches!(first.resource(0), Resource::Placeholder) { second } else { first })
-    }
-
-    #[cold]
-    fn overfull(&self, count: usize, capacity: u32) -> crate::Error {
-        self.info.error(format!("it was given {count} resources, but its capacity is {capacity}; see `Capacities`"))
     }
 }
 

@@ -87,7 +87,7 @@ impl<V: Shader> RenderBuilder<V> {
     where
         P: Compiled<flavor::Wgpu, Stage: IsStage<stage::PixelShader, P>, Targets: TakesTargets<N, P>> + Follows<V>,
     {
-        const { late::agree(V::INFO, P::INFO) };
+        const { late::agree(V::STAGES, P::INFO) };
         const { late::fit_wgpu_groups(V::INFO, P::INFO) };
         self.common.modules.push(pixel.module());
         self.state.set_targets(P::INFO, &targets.map(Into::into));

@@ -144,7 +144,7 @@ impl Requirements {
             self.need(Features::VERTEX_ATTRIBUTE_64BIT, shader);
         }
         let [x, y, z] = if info.stage == Stage::Compute { info.thread_group_size } else { [0; 3] };
-        let varyings = info.inputs.iter().chain(info.outputs).map(|varying| varying.location + 1);
+        let varyings = info.inputs.iter().chain(info.outputs).map(|varying| varying.location.saturating_add(1));
         for (limit, needed) in [
             (limit!(max_compute_workgroup_size_x), x),
             (limit!(max_compute_workgroup_size_y), y),
@@ -153,9 +153,12 @@ impl Requirements {
             (limit!(max_compute_workgroup_storage_size), info.group_shared_size),
             (limit!(max_vertex_buffers), info.vertex_buffers.len() as u32),
             (limit!(max_vertex_buffer_array_stride), info.vertex_buffers.iter().map(|it| it.stride).max().unwrap_or(0)),
-            (limit!(max_vertex_attributes), attributes().map(|(location, ..)| location + 1).max().unwrap_or(0)),
+            (
+                limit!(max_vertex_attributes),
+                attributes().map(|(location, ..)| location.saturating_add(1)).max().unwrap_or(0),
+            ),
             (limit!(max_inter_stage_shader_variables), varyings.max().unwrap_or(0)),
-            (limit!(max_color_attachments), info.targets.last().map_or(0, |last| last + 1)),
+            (limit!(max_color_attachments), info.targets.last().map_or(0, |last| last.saturating_add(1))),
         ] {
             self.at_least(limit, needed, shader);
         }

@@ -1,6 +1,6 @@
 //! Linking, sharing and choosing shaders.
 
-use shader_build_runtime::{Half, Placeholder, include_shader};
+use shader_build_runtime::{Binds, Half, Placeholder, include_shader};
 
 use super::{Device, Requirements};
 
@@ -33,6 +33,22 @@ fn a_binding_that_both_stages_declare_takes_one_resource() {
     let error =
         device.bind((vertex, linked_frag::Space0 { Shared: &second, extra: &Placeholder })).unwrap_err().to_string();
     assert!(error.contains("`Shared`") && error.contains("different resources"), "{error}");
+}
+
+#[test]
+fn a_buffer_that_both_stages_declare_takes_one_range() {
+    include_shader!("halves.vert.hlsl" as front);
+    include_shader!("halves.frag.hlsl" as pixel);
+    let device = Device::new(Requirements::new().with(&front::MAIN).with(&pixel::MAIN));
+    let whole = device.storage(&[1.0_f32, 2.0]);
+    let first = whole.slice(..1).unwrap();
+    let bind = |weights: &dyn Binds<_>, others: &dyn Binds<_>| {
+        device.bind((front::Space0 { weights }, pixel::Space0 { weights: others, tint: &Placeholder }))
+    };
+    bind(&whole, &whole).unwrap();
+    bind(&Placeholder, &first).unwrap();
+    let error = bind(&first, &whole).unwrap_err().to_string();
+    assert!(error.contains("`weights`") && error.contains("different resources"), "{error}");
 }
 
 #[test]

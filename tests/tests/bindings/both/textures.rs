@@ -35,6 +35,20 @@ fn an_array_over_its_capacity_is_an_error_that_names_it() {
 }
 
 #[test]
+fn an_array_that_both_stages_declare_takes_one_list() {
+    include_shader!("halves.vert.hlsl" as front);
+    include_shader!("halves.frag.hlsl" as pixel);
+    let device = Device::new(Requirements::new().with(&front::MAIN).with(&pixel::MAIN));
+    let textures = [device.texture([1, 2]), device.texture([3, 4])];
+    let bind =
+        |layers| device.bind((front::Space1 { layers }, pixel::Space1 { layers: &textures, nearest: &Placeholder }));
+    bind(&textures).unwrap();
+    bind(&[]).unwrap();
+    let error = bind(&textures[..1]).unwrap_err().to_string();
+    assert!(error.contains("`layers`") && error.contains("different resources"), "{error}");
+}
+
+#[test]
 fn a_fixed_array_and_a_storage_texture() {
     let device = Device::new(Requirements::new().with(&images::MAIN));
     let (first, second) = (device.texture([1, 2]), device.texture([10, 20]));

@@ -52,6 +52,17 @@ fn one_struct_writes_and_reads_both_forms() {
 }
 
 #[test]
+fn a_struct_that_is_its_own_bytes_is_spread_over_the_constant_form() {
+    let third = Tight { position: [6.0, 7.0, 8.0], id: 9 };
+    let outer = data::Outer { inner: data::Spread { first: [1.0, 2.0], second: [3.0, 4.0, 5.0], third, last: 10.0 } };
+    let bytes = outer.inner.to_constant_bytes();
+    assert_eq!(numbers(&bytes), [[1, 2, 0, 0], [3, 4, 5, 0], [6, 7, 8, 9], [10, 0, 0, 0]].as_flattened());
+    assert_eq!(data::Outer::read_constant(&bytes), Some(outer));
+    assert_eq!(outer.to_constant_bytes(), bytes);
+    assert_eq!(numbers(&Data::slice_to_bytes(&[outer])), Vec::from_iter(1..=10));
+}
+
+#[test]
 fn a_bit_field_keeps_to_its_bits() {
     let bytes = Mixed { low: u32::MAX, high: 0, ..MIXED }.to_constant_bytes();
     assert_eq!(Mixed::read_constant(&bytes), Some(Mixed { low: 7, high: 0, ..MIXED }));

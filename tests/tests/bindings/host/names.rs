@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::collections::HashSet;
 
+use shader_build_runtime::info::EntryInfo;
 use shader_build_runtime::{Data, Layout};
 use shader_build_tests::{data, names, tree};
 
@@ -17,6 +18,14 @@ fn keywords_and_clashes_get_usable_names() {
         Vec::from_iter(names::Layout0_::INFO.bindings.iter().map(|binding| binding.name)),
         ["fields", "a", "impl"]
     );
+}
+
+#[test]
+fn entry_points_whose_rust_names_clash_keep_their_own_spaces() {
+    shader_build_runtime::include_shader!("overlapping.hlsl" as shader);
+    let written = |info: &EntryInfo| (info.name, info.sets[0].bindings[1].name);
+    assert_eq!(written(shader::ROUND_DOWN.info()), ("round_down", "whole"));
+    assert_eq!(written(shader::ROUND_DOWN_.info()), ("RoundDown", "fraction"));
 }
 
 #[test]
