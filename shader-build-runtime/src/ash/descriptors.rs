@@ -30,7 +30,7 @@ impl Gpu {
         // SAFETY: the caller answers for the pool and the handles. `info` asks for one set, which `set` has room for.
         unsafe {
             (self.device().fp_v1_0().allocate_descriptor_sets)(self.device().handle(), &info, &mut set).result()?;
-            Writer::new(self.device(), set).write_fields(&layout.slots, space.fields().as_ref())?;
+            Writer::new(self.device(), set).write_space(&layout.slots, &space)?;
         }
         Ok(BindGroup::from_raw(set))
     }
@@ -46,7 +46,7 @@ impl Gpu {
     pub unsafe fn update<S: Space<Backend = Ash>>(&self, group: &BindGroup<S::Layout>, space: S) -> Result<()> {
         let layout = self.set_layout(&S::Layout::GROUP)?;
         // SAFETY: the caller answers for the set and the handles.
-        unsafe { Writer::new(self.device(), *group.raw()) }.write_fields(&layout.slots, space.fields().as_ref())
+        unsafe { Writer::new(self.device(), *group.raw()) }.write_space(&layout.slots, &space)
     }
 
     /// Replaces slots of an unbounded array, from `first` on, even while the set is bound.

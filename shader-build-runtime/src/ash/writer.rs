@@ -6,7 +6,7 @@ use ash::vk::{self, DescriptorType as Type};
 use super::layout::{HEAP_TYPES, Slot};
 use super::{Ash, View};
 use crate::info::{BindingInfo, Kind};
-use crate::{BufferRange, Error, Resource, Resources, Result, Sink};
+use crate::{BufferRange, Error, GroupLayout, Resource, Resources, Result, Sink, Space};
 
 /// The most descriptors in one call.
 const BATCH: usize = 32;
@@ -41,12 +41,16 @@ impl<'a> Writer<'a> {
         Writer { device, set, place: None, writes: ArrayVec::new(), descriptors: ArrayVec::new() }
     }
 
-    #[inline]
-    pub(super) fn write_fields(&mut self, slots: &'a [Slot], fields: &[&dyn Resources<Ash>]) -> Result<()> {
-        for slot in slots {
-            let (value, count) = slot.binding.value(fields, slot.capacity)?;
+    #[inline(always)]
+    pub(super) fn write_space<S: Space<Backend = Ash>>(&mut self, slots: &'a [Slot], space: &S) -> Result<()> {
+        let (fields, is_pair) = (space.fields(), const { S::Layout::GROUP.pixel.is_some() });
+        let fields = fields.as_ref();
+        // One space has a slot for each field. Saying so lets the optimizer unroll the loop and inline each `pour`.
+        let slots = if is_pair { slots } else { &slots[..fields.len()] };
+        for (index, slot) in slots.iter().enumerate() {
+            let value = if is_pair { slot.binding.value(fields)? } else { fields[index] };
             self.place = Some((slot, 0));
-            value.pour(count, self)?;
+            value.pour(slot.binding.count(value, slot.capacity)?, self)?;
         }
         self.flush();
         Ok(())

@@ -5,19 +5,20 @@ use crate::info::GroupBinding;
 use crate::{Error, Result};
 
 impl GroupBinding {
-    /// The value that `fields` give this binding and its number of handles, if they fit `capacity`.
+    /// The value that `fields` give this binding.
     #[inline(always)]
-    pub(crate) fn value<'a, B: Backend>(
-        &self,
-        fields: &[&'a dyn Resources<B>],
-        capacity: u32,
-    ) -> Result<(&'a dyn Resources<B>, usize)> {
-        let value = match self.twin {
-            None => fields[self.field],
-            Some(twin) => self.either(fields[self.field], fields[twin])?,
-        };
-        let count = if self.info.is_array() { value.count() } else { 1 };
-        if count > capacity as usize { Err(self.overfull(count, capacity)) } else { Ok((value, count)) }
+    pub(crate) fn value<'a, B: Backend>(&self, fields: &[&'a dyn Resources<B>]) -> Result<&'a dyn Resources<B>> {
+        match self.twin {
+            None => Ok(fields[self.field]),
+            Some(twin) => self.either(fields[self.field], fields[twin]),
+        }
+    }
+
+    /// The number of handles in `value`, if they fit `capacity`.
+    #[inline(always)]
+    pub(crate) fn count<B: Backend>(&self, value: &dyn Resources<B>, capacity: u32) -> Result<usize> {
+        let count = value.count();
+        if count > capacity as usize { Err(self.overfull(count, capacity)) } else { Ok(count) }
     }
 
     /// The one of two stages' fields that is not left out. If neither is, they must be the same.

@@ -71,6 +71,7 @@ pub trait Resources<B: Backend> {
     fn resource(&self, index: usize) -> Resource<'_, B>;
 
     /// Hands the first `count` to `sink`, whose loop is thus compiled for each type of handle, with no dynamic call.
+    #[inline]
     fn pour(&self, count: usize, sink: &mut B::Sink<'_>) -> Result<()> {
         sink.take((0..count).map(|index| self.resource(index)))
     }
@@ -208,6 +209,7 @@ macro_rules! handle {
                 $resource
             }
 
+            #[inline]
             fn pour(&self, _: usize, sink: &mut B::Sink<'_>) -> crate::Result<()> {
                 crate::Sink::take(sink, std::iter::once(self.resource(0)))
             }

@@ -32,8 +32,9 @@ impl Gpu {
         let mut entries = SmallVec::<[BindGroupEntry<'_>; 16]>::new();
         let mut checker = Checker { gpu: self, is_sure: true };
         for slot in &layout.slots {
-            let (value, count) = slot.binding.value(fields, slot.entry.count.map_or(1, |count| count.get()))?;
-            if slot.entry.count.is_some() {
+            let value = slot.binding.value(fields)?;
+            if let Some(capacity) = slot.entry.count {
+                let count = slot.binding.count(value, capacity.get())?;
                 arrays.push((slot.entry.binding, self.array(slot, value, count, &mut checker)?));
                 continue;
             }
