@@ -1,7 +1,7 @@
 //! The wgpu pipelines. Each has a function of its own, so that hot reload builds only those that changed.
 
 use shader_build_runtime::wgpu::{ComputePipeline, DepthState, Gpu, RenderPipeline};
-use shader_build_runtime::{Entry, Result, Shader};
+use shader_build_runtime::{Compiled, Entry, Result, flavor};
 use wgpu::TextureFormat;
 
 use crate::shaders::{arrange, backdrop, fullscreen, post, scene, shadow};
@@ -14,14 +14,14 @@ pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
 /// Where entry points get their code. Hot reload has newer code than the build.
 pub trait Code {
     /// `entry` with the code to use.
-    fn of<E: Shader>(&mut self, entry: Entry<E>) -> Entry<E>;
+    fn of<E: Compiled<flavor::Wgpu>>(&mut self, entry: Entry<E>) -> Entry<E>;
 }
 
 /// The code that was built with the program.
 struct Built;
 
 impl Code for Built {
-    fn of<E: Shader>(&mut self, entry: Entry<E>) -> Entry<E> {
+    fn of<E: Compiled<flavor::Wgpu>>(&mut self, entry: Entry<E>) -> Entry<E> {
         entry
     }
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use shader_build_reload::{Code, Hot, Reloader};
 use shader_build_runtime::wgpu::Gpu;
-use shader_build_runtime::{Entry, Error, Shader};
+use shader_build_runtime::{Compiled, Entry, Error, flavor};
 use wgpu::CurrentSurfaceTexture;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -29,7 +29,7 @@ pub fn run([width, height]: [u32; 2]) -> Result<()> {
 }
 
 impl pipelines::Code for Code {
-    fn of<E: Shader>(&mut self, entry: Entry<E>) -> Entry<E> {
+    fn of<E: Compiled<flavor::Wgpu>>(&mut self, entry: Entry<E>) -> Entry<E> {
         self.wgpu(entry)
     }
 }
