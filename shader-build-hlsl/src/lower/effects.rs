@@ -21,7 +21,7 @@ pub fn field_bit(index: u32) -> Fields {
     1 << index.min(63)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Root {
     Local(u32),
     Global(GlobalId),
@@ -138,15 +138,20 @@ struct Walk<'a> {
     depth: u32,
 }
 
-/// One entry for each root.
+/// One entry for each root, the one first written last.
+///
+/// That is DXC's order of a loop's phis. Another order can cost a tenth in NVIDIA's register allocator.
 fn merged(writes: &[(Root, Fields)]) -> Vec<(Root, Fields)> {
-    let mut writes = writes.to_vec();
-    writes.sort_unstable();
-    writes.dedup_by(|later, earlier| {
-        earlier.1 |= if later.0 == earlier.0 { later.1 } else { 0 };
-        later.0 == earlier.0
-    });
-    writes
+    let (mut merged, mut positions) = (Vec::<(Root, Fields)>::new(), HashMap::default());
+    for &(root, fields) in writes {
+        let position = *positions.entry(root).or_insert(merged.len());
+        match merged.get_mut(position) {
+            Some(known) => known.1 |= fields,
+            None => merged.push((root, fields)),
+        }
+    }
+    merged.reverse();
+    merged
 }
 
 impl Walk<'_> {
