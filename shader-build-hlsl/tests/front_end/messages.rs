@@ -90,3 +90,11 @@ fn sound_flow_gets_no_warning() {
         float passed() { float x; both(true, x); return x; }";
     assert_eq!(render(&check(source)), "");
 }
+
+#[test]
+fn a_ray_is_not_any_struct_of_its_size() {
+    let source = "RaytracingAccelerationStructure scene; struct R { int2 a, b, c, d; };
+        void f(R ray) { RayQuery<0> query; query.TraceRayInline(scene, 0, 255, ray); }";
+    assert!(render(&check(source)).contains("`TraceRayInline`"));
+    assert!(check(&source.replace("R ray", "RayDesc ray")).is_empty());
+}
