@@ -45,9 +45,14 @@ fn show(messages: &[Message]) {
     }
 }
 
-/// Prints to standard output. A reader that has left, as `head` does, is no failure.
+/// Prints to standard output, in colour on a terminal.
 fn print(text: &str) -> Result<(), Failure> {
-    match anstream::stdout().write_all(text.as_bytes()) {
+    print_to(&mut anstream::stdout(), text)
+}
+
+/// A reader that has left, as `head` does, is no failure.
+fn print_to(stream: &mut dyn Write, text: &str) -> Result<(), Failure> {
+    match stream.write_all(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }

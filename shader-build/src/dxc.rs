@@ -77,6 +77,8 @@ pub struct Arguments<'a> {
     pub depfile: Option<&'a str>,
     /// `--print-ir`.
     pub print_ir: bool,
+    /// Whether `-fspv-debug` was given, after which `-Zi` adds nothing.
+    chooses_debug_info: bool,
 }
 
 type Words<'w, 'a> = &'w mut dyn Iterator<Item = &'a str>;
@@ -103,11 +105,10 @@ impl<'a> Arguments<'a> {
             dependencies: false,
             depfile: None,
             print_ir: false,
+            chooses_debug_info: false,
         };
         while let Some(word) = words.next() {
-            // `/Zpr` is an option and `/Data/a.hlsl` is a file.
-            let is_path = word.starts_with('/') && (word[1..].contains('/') || std::path::Path::new(word).is_file());
-            let name = word.strip_prefix(['-', '/']).filter(|_| !is_path);
+            let name = word.strip_prefix(['-', '/']).filter(|_| !is_absolute_path(word));
             match name {
                 Some(name) if arguments.option(name, words).map_err(|error| format!("`{word}` {error}"))? => {}
                 Some(_) if word.starts_with('-') => return Err(format!("the option `{word}` is not supported")),
@@ -159,7 +160,7 @@ impl<'a> Arguments<'a> {
             "-bounds-checks" => codegen.bounds_checks = true,
             "Od" | "O0" | "fcgl" => codegen.optimize = false,
             "O1" | "O2" | "O3" => codegen.optimize = true,
-            "Zi" if codegen.debug == DebugInfo::default() => codegen.debug = DebugInfo::FULL,
+            "Zi" if !self.chooses_debug_info => codegen.debug = DebugInfo::FULL,
             "Zi" => {}
             "Zpr" => language.row_major = true,
             "Zpc" => language.row_major = false,
@@ -234,6 +235,7 @@ impl<'a> Arguments<'a> {
                 all => *all = Extensions::Only(vec![value.to_owned()]),
             },
             "fspv-debug" => {
+                self.chooses_debug_info = true;
                 let debug = &mut codegen.debug;
                 debug.files |= value != "tool";
                 debug.source |= matches!(value, "source" | "line" | "rich-with-source" | "vulkan-with-source");
@@ -288,6 +290,12 @@ impl<'a> Arguments<'a> {
             Err("cannot be used here: `-fvk-bind-register` and the shifts exclude each other".to_owned())
         }
     }
+}
+
+/// Tells the file `/Data/a.hlsl` from the options `/Zpr` and `/Foout/a.spv`, by whether its first name exists.
+fn is_absolute_path(word: &str) -> bool {
+    let Some(rest) = word.strip_prefix('/') else { return false };
+    std::path::Path::new(&word[..=rest.find('/').unwrap_or(rest.len())]).exists()
 }
 
 fn is_listed(list: &str, name: &str) -> bool {

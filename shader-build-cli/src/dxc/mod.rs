@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use shader_build::dxc::Arguments;
 use shader_build::hlsl::options::{DebugInfo, Options};
-use shader_build::hlsl::source::Loader;
+use shader_build::hlsl::source::{LoadError, Loader};
 use shader_build::hlsl::{Compiler, Job, Output};
 use shader_build::{Files, Message, compile_guarded};
 
@@ -48,10 +48,14 @@ pub fn run(words: &[String]) -> Outcome {
 }
 
 fn read_text(path: &str) -> Result<String, Failure> {
-    Ok(Files::default().load(Path::new(path)).map_err(|_| format!("cannot read `{path}`"))?.text)
+    match Files::default().load(Path::new(path)) {
+        Ok(file) => Ok(file.text),
+        Err(LoadError::NotFound) => Err(format!("cannot find `{path}`").into()),
+        Err(LoadError::Failed(reason)) => Err(format!("cannot read `{path}`: {reason}").into()),
+    }
 }
 
-/// Replaces each `@FILE` with the words in that file, where double quotes keep spaces.
+/// Replaces each `@FILE` with the words in that file, where double quotes keep spaces and `\"` is a quote.
 fn expand_response_files(words: &[String]) -> Result<Vec<String>, Failure> {
     let mut expanded = Vec::new();
     for word in words {
@@ -59,12 +63,13 @@ fn expand_response_files(words: &[String]) -> Result<Vec<String>, Failure> {
             expanded.push(word.clone());
             continue;
         };
-        let mut quoted = false;
+        let (mut quoted, mut previous) = (false, ' ');
         let is_gap = |c: char| {
-            quoted ^= c == '"';
+            quoted ^= std::mem::replace(&mut previous, c) != '\\' && c == '"';
             c.is_whitespace() && !quoted
         };
-        expanded.extend(read_text(path)?.split(is_gap).map(|word| word.replace('"', "")));
+        let unquote = |word: &str| Vec::from_iter(word.split("\\\"").map(|part| part.replace('"', ""))).join("\"");
+        expanded.extend(read_text(path)?.split(is_gap).map(unquote));
     }
     Ok(expanded)
 }
@@ -139,7 +144,12 @@ impl Runner {
 fn make_relative(source: &Path, arguments: &mut Arguments<'_>) -> PathBuf {
     let names_files = arguments.reflection.is_some() || arguments.options.codegen.debug != DebugInfo::default();
     let Some(current) = names_files.then(std::env::current_dir).and_then(Result::ok) else { return source.to_owned() };
-    let relative = |path: &Path| path.strip_prefix(&current).unwrap_or(path).to_owned();
+    let relative = |path: &Path| {
+        // Tools on Windows disagree about the letter case of a drive.
+        let is_current =
+            |above: &&Path| *above == current || cfg!(windows) && above.as_os_str().eq_ignore_ascii_case(&current);
+        path.ancestors().find(is_current).and_then(|above| path.strip_prefix(above).ok()).unwrap_or(path).to_owned()
+    };
     for dir in &mut arguments.options.language.include_dirs {
         *dir = relative(Path::new(dir)).to_string_lossy().into_owned();
     }

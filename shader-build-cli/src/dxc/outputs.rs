@@ -5,23 +5,26 @@ use std::path::Path;
 use shader_build::dxc::Arguments;
 use shader_build::hlsl::Output;
 
-use crate::{Failure, Outcome, print};
+use crate::{Failure, Outcome, print, print_to};
 
 pub fn write(path: &str, contents: impl AsRef<[u8]>) -> Result<(), Failure> {
     std::fs::write(path, contents).map_err(|error| format!("cannot write `{path}`: {error}").into())
 }
 
 pub fn write_preprocessed(arguments: &Arguments<'_>, text: &str, output: &Output) -> Outcome {
+    write_depfile(arguments, output)?;
     match arguments.preprocessed {
         _ if arguments.only_dependencies && arguments.depfile.is_none() => print(&rule(arguments, output)?)?,
         _ if arguments.only_dependencies => {}
         Some(path) => write(path, text)?,
-        None => print(text)?,
+        None => print_to(&mut std::io::stdout(), text)?,
     }
-    write_depfile(arguments, output).map(|()| true)
+    Ok(true)
 }
 
 pub fn write_module(arguments: &Arguments<'_>, words: &[u32], output: &Output, may_print: bool) -> Result<(), Failure> {
+    // Were the module written and its depfile not, Make would take the module for fresh from then on.
+    write_depfile(arguments, output)?;
     let bytes = shader_build::module_bytes(words);
     if let Some(path) = arguments.object {
         write(path, &bytes)?;
@@ -42,7 +45,7 @@ pub fn write_module(arguments: &Arguments<'_>, words: &[u32], output: &Output, m
         None if may_print && !has_output && !arguments.print_ir => print(&disassemble(words)?)?,
         None => {}
     }
-    write_depfile(arguments, output)
+    Ok(())
 }
 
 #[cfg(feature = "project")]

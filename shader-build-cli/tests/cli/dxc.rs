@@ -52,6 +52,15 @@ fn every_spelling_of_an_option_means_the_same() {
     assert!(folder.read("0.spv") == folder.read("1.spv") && folder.read("0.spv") == folder.read("2.spv"));
 }
 
+#[test]
+fn an_option_after_a_slash_may_hold_a_path_or_a_quote() {
+    let files =
+        [("a.hlsl", "#include HEADER"), ("in/sub/b c.hlsli", &*storing("1")), ("words", r#""/DHEADER=\"b c.hlsli\"""#)];
+    let folder = Folder::with(&files);
+    folder.shader_build("dxc -spirv /Tcs_6_0 @words /Iin/sub /Foin/a.spv a.hlsl").passes();
+    assert!(folder.path("in/a.spv").exists());
+}
+
 /// Each resource as `name set.binding`.
 #[track_caller]
 fn assert_bindings(options: &str, declarations: &str, expected: &str) {
@@ -105,6 +114,7 @@ fn a_depfile_names_every_file_read() {
     assert_eq!(folder.text("a.d"), "a.spv: \\\n  a.hlsl \\\n  inc/$$\\ \\#.h\n");
     folder.write("b;echo.hlsl", &storing("1"));
     folder.shader_build("dxc -spirv -T cs_6_0 -MD -Fo b.spv b;echo.hlsl").fails_with(&["a depfile cannot spell"]);
+    assert!(!folder.path("b.spv").exists());
 }
 
 #[test]
