@@ -10,7 +10,7 @@ pub use overlaps::overlaps;
 pub use registers::{Register, Registers, class_of, letter};
 
 use crate::diagnostics::Diagnostics;
-use crate::hir::{AttributeKind, Declaration, Heap, Program, RegisterClass, Storage};
+use crate::hir::{AttributeKind, Heap, Program, RegisterClass, Storage};
 use crate::options::{BindingOptions, BindingPoint, Mapping};
 use crate::resources::{Descriptor, DescriptorId, DescriptorKind, Origin, Resources};
 use crate::source::Interner;
@@ -69,8 +69,8 @@ impl Context<'_> {
         let Origin::Global(global, path) = &descriptor.origin else { return Stated::default() };
         let global = &self.program[*global];
         let in_block = !path.is_empty() && global.storage != Storage::External;
-        let declaration: &Declaration =
-            if in_block { descriptor.declarations(self.program)[1] } else { &global.declaration };
+        let member = in_block.then(|| descriptor.declarations(self.program).nth(1)).flatten();
+        let declaration = member.unwrap_or(&global.declaration);
         let is_counter = matches!(descriptor.kind, DescriptorKind::Counter(_));
         let mut stated = Stated { in_block, ..Stated::default() };
         for attribute in &declaration.attributes {

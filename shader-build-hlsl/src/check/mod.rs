@@ -25,7 +25,7 @@ use crate::source::{Interner, Span, Symbol};
 use crate::syntax::ast::Ast;
 use crate::types::layout::Layouts;
 use crate::types::{Field, StructId, Type, TypeId};
-use declarations::{FunctionInfo, PatchFunction, Record};
+use declarations::{FunctionInfo, Parameter, PatchFunction, Record};
 use expressions::Overloads;
 use names::{ScopeId, Scopes};
 use templates::Templates;
@@ -115,6 +115,7 @@ checker! {
         waiting_methods: Vec<FunctionId>,
         /// The statements of the blocks that are being checked, innermost last.
         open_stmts: Vec<StmtId>,
+        spare: Spare,
         /// How many expressions and types enclose this point, through instantiations too.
         depth: u32,
     }
@@ -175,6 +176,16 @@ struct Context {
     local_values: Vec<Option<ExprId>>,
     loops: u32,
     switches: u32,
+}
+
+/// Emptied vectors, kept so that calls and bodies need not allocate their own.
+#[derive(Default)]
+struct Spare {
+    exprs: Vec<Vec<ExprId>>,
+    types: Vec<Vec<TypeId>>,
+    locals: Vec<Declaration>,
+    local_values: Vec<Option<ExprId>>,
+    parameters: Vec<Parameter>,
 }
 
 /// The members so far of a `cbuffer`, or of `$Globals`.

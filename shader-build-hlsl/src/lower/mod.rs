@@ -8,13 +8,14 @@ mod effects;
 mod expressions;
 mod flow;
 mod inline_spirv;
+mod invocations;
 pub mod memory;
 mod places;
 mod stage;
 mod values;
 mod variables;
 
-pub use calls::Invocation;
+pub use invocations::Invocation;
 pub use places::PlaceKind;
 pub use values::Held;
 
@@ -129,7 +130,7 @@ pub struct Lowerer<'a> {
     variables: variables::Variables,
     flow: flow::Flow,
     memory: memory::Memory,
-    interface: stage::Interface,
+    interface: stage::Interface<'a>,
     parts: values::Pool,
     places: Vec<places::Place>,
     /// The two descriptors of each `Held::Conflict`, by their declarations.

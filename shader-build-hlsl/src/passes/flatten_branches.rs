@@ -3,7 +3,7 @@
 use spirv::Op;
 
 use crate::hir::Hint;
-use crate::ir::{ConstructId, ConstructKind, Instruction, Module, RegionId, Terminator, Ty, Value};
+use crate::ir::{ConstructId, ConstructKind, Instruction, Module, RegionId, Ty, Value, flag};
 use crate::types::Scalar;
 
 /// The most arithmetic that may run in vain.
@@ -19,21 +19,18 @@ fn region(module: &mut Module, id: RegionId) {
     let mut list = List { region: id, first: Value::NONE, last: Value::NONE };
     let mut value = module.region(id).first;
     while value.0 != 0 {
-        let mut next = module[value].next;
-        match module.as_construct(value) {
-            Some(construct) => {
-                for index in 0..module.construct(construct).regions.len() {
-                    region(module, module.construct(construct).regions[index]);
-                }
-                if dissolves(module, construct) {
-                    next = dissolve(module, construct, &mut list);
-                } else {
-                    list.push(module, value);
-                }
-            }
-            None => list.push(module, value),
+        let Some(construct) = module.as_construct(value) else {
+            value = list.take(module, value);
+            continue;
+        };
+        for index in 0..module.construct(construct).regions.len() {
+            region(module, module.construct(construct).regions[index]);
         }
-        value = next;
+        value = if dissolves(module, construct) {
+            dissolve(module, construct, &mut list)
+        } else {
+            list.take(module, value)
+        };
     }
     let region = &mut module.regions[id.0 as usize];
     (region.first, region.last) = (list.first, list.last);
@@ -47,8 +44,10 @@ struct List {
 }
 
 impl List {
-    fn push(&mut self, module: &mut Module, value: Value) {
+    /// Appends an instruction, and returns the one that followed it.
+    fn take(&mut self, module: &mut Module, value: Value) -> Value {
         let instruction = &mut module.instructions[value.0 as usize];
+        let next = instruction.next;
         (instruction.region, instruction.next) = (self.region, Value::NONE);
         if self.last.0 == 0 {
             self.first = value;
@@ -56,6 +55,7 @@ impl List {
             module.instructions[self.last.0 as usize].next = value;
         }
         self.last = value;
+        next
     }
 }
 
@@ -89,7 +89,7 @@ fn dissolves(module: &Module, id: ConstructId) -> bool {
 fn cost(instruction: &Instruction) -> u32 {
     use Op::*;
     match instruction.op {
-        _ if instruction.flags & crate::ir::flag::INLINE != 0 => u32::MAX,
+        _ if instruction.flags & flag::INLINE != 0 => u32::MAX,
         CompositeExtract | CompositeConstruct | CompositeInsert | VectorShuffle | Bitcast => 0,
         FAdd | FSub | FMul | FNegate | IAdd | ISub | IMul | SNegate | Not | BitwiseAnd | BitwiseOr | BitwiseXor
         | Select | ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic | LogicalAnd | LogicalOr
@@ -103,18 +103,16 @@ fn cost(instruction: &Instruction) -> u32 {
 
 /// Moves the construct's code to `list`, turns its phis into selections, and returns the instruction after them.
 fn dissolve(module: &mut Module, id: ConstructId, list: &mut List) -> Value {
-    let construct = module.construct(id);
-    let (instruction, regions) = (construct.instruction, construct.regions.clone());
-    let phis: Vec<_> = phis_after(module, instruction).collect();
-    let after = module[phis.last().copied().unwrap_or(instruction)].next;
-    for region in regions {
-        debug_assert_eq!(module.region(region).terminator, Terminator::Exit(id));
-        for value in instructions(module, module.region(region).first).collect::<Vec<_>>() {
-            list.push(module, value);
+    let instruction = module.construct(id).instruction;
+    for index in 0..module.construct(id).regions.len() {
+        let mut value = module.region(module.construct(id).regions[index]).first;
+        while value.0 != 0 {
+            value = list.take(module, value);
         }
     }
     let mut conditions = [module.operand(instruction, 0), Value::NONE, Value::NONE, Value::NONE];
-    for phi in phis {
+    let mut phi = module[instruction].next;
+    while module[phi].op == Op::Phi {
         let (yes, no, ty) = (module.operand(phi, 0), module.operand(phi, 1), module[phi].ty);
         let length = ty.length() as usize;
         if conditions[length - 1] == Value::NONE {
@@ -123,7 +121,7 @@ fn dissolve(module: &mut Module, id: ConstructId, list: &mut List) -> Value {
             conditions[length - 1] = Value(module.instructions.len() as u32);
             module.instructions.push(splat);
             module.set_operands(conditions[length - 1], &[conditions[0]; 4][..length]);
-            list.push(module, conditions[length - 1]);
+            list.take(module, conditions[length - 1]);
         }
         let is =
             |value: Value, truth| ty == Ty::BOOL && module[value].op == Op::Constant && module[value].payload == truth;
@@ -134,7 +132,7 @@ fn dissolve(module: &mut Module, id: ConstructId, list: &mut List) -> Value {
         };
         module[phi].op = op;
         module.set_operands(phi, operands);
-        list.push(module, phi);
+        phi = list.take(module, phi);
     }
-    after
+    phi
 }

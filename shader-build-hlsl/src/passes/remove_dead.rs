@@ -5,7 +5,8 @@ use spirv::{Op, StorageClass};
 use crate::ir::{ConstructKind, Decoration, Module, RegionId, Terminator, Value, flag};
 
 pub fn run(module: &mut Module) {
-    let mut marker = Marker { stores: vec![Vec::new(); module.variables.len()], pending: Vec::new(), module };
+    let mut marker =
+        Marker { stores: vec![Vec::new(); module.variables.len()], pending: Vec::with_capacity(64), module };
     marker.mark_roots();
     while let Some(value) = marker.pending.pop() {
         marker.mark_dependencies(value);

@@ -6,7 +6,6 @@ use spirv::ImageFormat;
 use super::Reflector;
 use super::data::scalar;
 use crate::bindings::letter;
-use crate::hir::AttributeKind;
 use crate::resources::{Count, Descriptor, DescriptorId, DescriptorKind, Origin};
 use crate::types::{Access, Dimension, Image, Object, ObjectKind, Scalar};
 
@@ -87,7 +86,6 @@ impl Reflector<'_> {
     }
 
     fn texture(&self, descriptor: &Descriptor, object: Object, image: Image) -> model::Texture {
-        let attachment = |kind: &_| if let AttributeKind::InputAttachmentIndex(at) = *kind { Some(at) } else { None };
         let writable = image.access != Access::Read;
         let implied = writable.then(|| descriptor.implied_format(self.program));
         let stated = descriptor.stated_format(self.program);
@@ -98,10 +96,7 @@ impl Reflector<'_> {
                 Dimension::D3 => model::Dimension::D3,
                 Dimension::Cube => model::Dimension::Cube,
                 Dimension::Buffer => model::Dimension::Buffer,
-                Dimension::Subpass => {
-                    let index = descriptor.declarations(self.program).iter().find_map(|it| it.find(attachment));
-                    model::Dimension::Subpass(index.unwrap_or(0))
-                }
+                Dimension::Subpass => model::Dimension::Subpass(descriptor.attachment_index(self.program).unwrap_or(0)),
             },
             arrayed: image.arrayed,
             multisampled: image.multisampled,

@@ -114,33 +114,40 @@ impl Checker<'_> {
     pub(super) fn attributes(&mut self, attributes: Run, target: Target, declaration: &mut Declaration) -> Extras {
         let mut extras = Extras::default();
         for attribute in attributes.of(&self.ast.attributes) {
-            let spelt = self.attribute_name(attribute);
-            let Some(&(name, targets, least, most)) = KNOWN.iter().find(|known| known.0.eq_ignore_ascii_case(&spelt))
-            else {
-                self.report_unknown_attribute(&spelt, attribute.span, &mut KNOWN.iter().map(|known| known.0));
+            let Some((name, targets, least, most)) = self.known_attribute(attribute) else {
+                self.report_unknown_attribute(attribute, &mut KNOWN.iter().map(|known| known.0));
                 continue;
             };
             let arguments = attribute.arguments.of(&self.ast.expr_lists);
             if targets & target.0 == 0 {
-                let text = format!("`{spelt}` applies only to {}", describe(targets));
+                let text = format!("`{}` applies only to {}", self.attribute_name(attribute), describe(targets));
                 match attribute.namespace {
                     Some(_) => self.diagnostics.error(attribute.span, text),
                     None => self.diagnostics.warning(attribute.span, "ignored-attributes", text),
                 };
             } else if arguments.len() < least || arguments.len() > most {
-                let wanted = if least == most {
-                    count(least, "argument")
-                } else {
-                    format!("at least {}", count(least, "argument"))
+                let wanted = match () {
+                    _ if least == most => count(least, "argument"),
+                    _ if arguments.len() < least => format!("at least {}", count(least, "argument")),
+                    _ => format!("at most {most} arguments"),
                 };
-                let wanted =
-                    if least != most && arguments.len() > most { format!("at most {most} arguments") } else { wanted };
-                self.error(attribute.span, format!("`{spelt}` takes {wanted}"));
+                self.error(attribute.span, format!("`{}` takes {wanted}", self.attribute_name(attribute)));
             } else if let Some(kind) = self.attribute(name, arguments, &mut declaration.modifiers, &mut extras) {
                 declaration.attributes.push(Attribute { kind, span: attribute.span });
             }
         }
         extras
+    }
+
+    fn known_attribute(&self, attribute: &ast::Attribute) -> Option<(&'static str, u8, usize, usize)> {
+        let prefix = match attribute.namespace {
+            Some(namespace) if namespace.is(Symbol::VK) || self.text(namespace).eq_ignore_ascii_case("vk") => "vk::",
+            Some(_) => return None,
+            None => "",
+        };
+        let name = self.text(attribute.name);
+        let is_meant = |known: &str| known.strip_prefix(prefix).is_some_and(|rest| rest.eq_ignore_ascii_case(name));
+        KNOWN.iter().find(|known| known.0.len() == prefix.len() + name.len() && is_meant(known.0)).copied()
     }
 
     fn attribute_name(&self, attribute: &ast::Attribute) -> String {
@@ -150,10 +157,11 @@ impl Checker<'_> {
         }
     }
 
-    fn report_unknown_attribute(&mut self, name: &str, span: Span, known: &mut dyn Iterator<Item = &'static str>) {
-        let suggestion = nearest(name, &mut known.map(|name| -> &str { name }));
+    fn report_unknown_attribute(&mut self, attribute: &ast::Attribute, known: &mut dyn Iterator<Item = &'static str>) {
+        let name = self.attribute_name(attribute);
+        let suggestion = nearest(&name, &mut known.map(|name| -> &str { name }));
         let warning = self.diagnostics.warning(
-            span,
+            attribute.span,
             "unknown-attributes",
             format!("`{name}` is no attribute here, and is ignored"),
         );
@@ -295,14 +303,7 @@ impl Checker<'_> {
                         format!("`{name}` does not apply to this statement"),
                     )
                 }
-                None => {
-                    let name = self.attribute_name(attribute);
-                    self.report_unknown_attribute(
-                        &name,
-                        attribute.span,
-                        &mut STATEMENT_ATTRIBUTES.iter().map(|known| known.0),
-                    );
-                }
+                None => self.report_unknown_attribute(attribute, &mut STATEMENT_ATTRIBUTES.iter().map(|known| known.0)),
             }
             for &argument in attribute.arguments.of(&self.ast.expr_lists) {
                 let value = self.expr(argument);

@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use shader_build_reflect::Stage;
-
 use super::attributes::{Extras, Target};
 use super::plain_declaration;
-use crate::check::Checker;
 use crate::check::expressions::Candidate;
 use crate::check::names::{Entity, ScopeId, ScopeKind};
 use crate::check::templates::Request;
+use crate::check::{Checker, Context};
 use crate::hir::{Attribute, AttributeKind, Declaration, ExprId, Function, FunctionId, LocalId, Modifiers, Run};
 use crate::intrinsics::Mode;
-use crate::source::{Span, Symbol};
+use crate::source::Symbol;
 use crate::syntax::ast::{self, Keywords};
 use crate::types::{StructId, Type, TypeId};
 
@@ -20,7 +18,7 @@ use crate::types::{StructId, Type, TypeId};
 #[derive(Clone)]
 pub struct FunctionInfo {
     /// Without `this`.
-    pub parameters: Vec<Parameter>,
+    pub parameters: Arc<[Parameter]>,
     /// The struct of its `this`.
     pub receiver: Option<StructId>,
     pub is_const: bool,
@@ -54,7 +52,7 @@ pub struct Body {
 pub struct Signature {
     declaration: Declaration,
     locals: Vec<Declaration>,
-    pub parameters: Vec<Parameter>,
+    pub parameters: Arc<[Parameter]>,
     extras: Extras,
 }
 
@@ -62,14 +60,6 @@ impl Signature {
     pub fn result(&self) -> TypeId {
         self.declaration.ty
     }
-}
-
-/// A `patchconstantfunc` attribute, which may name a function that is declared further down.
-#[derive(Clone)]
-pub struct PatchFunction {
-    entry: FunctionId,
-    name: Symbol,
-    span: Span,
 }
 
 impl<'a> Checker<'a> {
@@ -131,7 +121,8 @@ impl<'a> Checker<'a> {
             ast::TypeBase::Named(path) => self.last_segment(path).name,
             _ => Symbol::EMPTY,
         };
-        let mut pairs = earlier.parameters.iter().zip(&later.parameters).zip(&self.functions[id.0 as usize].parameters);
+        let mut pairs =
+            earlier.parameters.iter().zip(&later.parameters).zip(&*self.functions[id.0 as usize].parameters);
         let is_narrow = |ty: TypeId| self.program.types.first_scalar(ty).is_some_and(|scalar| scalar.size() == 2);
         if !pairs.any(|((a, b), parameter)| is_narrow(parameter.ty) && spelling(a) != spelling(b)) {
             return self.report_redefinition(later.declarator.name, later.declarator.span, earlier.declarator.span);
@@ -157,15 +148,18 @@ impl<'a> Checker<'a> {
             result.ty = self.no_type(written.declarator.span, "an array that a function returns needs a length".into());
         }
         let (declaration, extras) = self.declaration(result, &written.declarator, attributes, Target::FUNCTION);
-        let mut locals = Vec::with_capacity(written.parameters.len() + 1);
-        let mut parameters = Vec::with_capacity(written.parameters.len());
+        let mut locals = std::mem::take(&mut self.spare.locals);
+        let mut parameters = std::mem::take(&mut self.spare.parameters);
         for parameter in &written.parameters {
             let (local, parameter) = self.parameter(parameter);
             locals.push(local);
             parameters.push(parameter);
         }
         self.leave(outer);
-        Signature { declaration, locals, parameters, extras }
+        let signature = Signature { declaration, locals, parameters: Arc::from(&parameters[..]), extras };
+        parameters.clear();
+        self.spare.parameters = parameters;
+        signature
     }
 
     fn parameter(&mut self, written: &ast::Parameter) -> (Declaration, Parameter) {
@@ -226,11 +220,12 @@ impl<'a> Checker<'a> {
             locals.insert(0, this);
         }
         let id = FunctionId(self.functions.len() as u32);
+        let (parameter_count, locals) = (locals.len() as u32, self.keep_locals(locals));
         self.program.functions.push(Function {
             declaration,
             scope: self.scopes.path(scope),
-            parameter_count: locals.len() as u32,
-            locals: locals.into(),
+            parameter_count,
+            locals,
             body: None,
             is_member_or_instance: owner.is_some(),
         });
@@ -249,6 +244,13 @@ impl<'a> Checker<'a> {
         id
     }
 
+    /// Moves the declarations to the program's form, and keeps the vector's room for the next function.
+    fn keep_locals(&mut self, mut locals: Vec<Declaration>) -> Arc<[Declaration]> {
+        let kept = locals.split_off(0).into();
+        self.spare.locals = locals;
+        kept
+    }
+
     /// Merges a further declaration into the function. A definition names the parameters.
     pub(in crate::check) fn redeclare(&mut self, id: FunctionId, signature: Signature, written: &ast::Function) {
         let earlier = &self.program[id].declaration;
@@ -257,7 +259,9 @@ impl<'a> Checker<'a> {
             self.diagnostics.error(signature.declaration.span, text).note(earlier.span, "the other is declared here");
         }
         let info = &mut self.functions[id.0 as usize];
-        for ((known, given), local) in info.parameters.iter_mut().zip(&signature.parameters).zip(&signature.locals) {
+        for ((known, given), local) in
+            Arc::make_mut(&mut info.parameters).iter_mut().zip(&*signature.parameters).zip(&signature.locals)
+        {
             known.default = known.default.or(given.default);
             if known.mode != given.mode {
                 let earlier = self.program[id].declaration.span;
@@ -297,8 +301,11 @@ impl<'a> Checker<'a> {
         let (block, open_structs) = (self.open_block.take(), std::mem::take(&mut self.open_structs));
         let errors = self.diagnostics.error_count();
         (self.context.function, self.context.this) = (Some(id), this);
-        self.context.locals = self.program[id].parameters().to_vec();
-        self.context.local_values = vec![None; self.context.locals.len()];
+        self.context.locals = std::mem::take(&mut self.spare.locals);
+        self.context.locals.extend_from_slice(self.program[id].parameters());
+        self.context.local_values = std::mem::take(&mut self.spare.local_values);
+        self.context.local_values.clear();
+        self.context.local_values.resize(self.context.locals.len(), None);
         for index in usize::from(this.is_some())..self.context.locals.len() {
             let Declaration { name, span, ty, .. } = self.context.locals[index];
             let entity = if self.complete(ty, span) { Entity::Local(LocalId(index as u32)) } else { Entity::Error };
@@ -310,53 +317,12 @@ impl<'a> Checker<'a> {
         }
         let (checked, is_whole) = self.function_body(body);
         (self.open_block, self.open_structs) = (block, open_structs);
-        self.program[id].locals = self.leave(outer).locals.into();
+        let Context { locals, local_values, .. } = self.leave(outer);
+        self.spare.local_values = local_values;
+        self.program[id].locals = self.keep_locals(locals);
         self.program[id].body = Some(checked);
         if is_whole && errors == self.diagnostics.error_count() {
             self.check_flow(id, checked);
         }
-    }
-
-    fn note_patch_function(&mut self, entry: FunctionId, extras: Extras) {
-        if let Some((name, span)) = extras.patch_function {
-            self.patch_functions.push(PatchFunction { entry, name, span });
-        }
-    }
-
-    pub(in crate::check) fn resolve_patch_functions(&mut self) {
-        for PatchFunction { entry, name, span } in std::mem::take(&mut self.patch_functions) {
-            self.depends_on_stage = true;
-            let outer = self.enter(self.functions[entry.0 as usize].scope);
-            let candidates = match self.lookup(name) {
-                Some(Entity::Functions(set)) => self.overloads[set.0 as usize].candidates.clone(),
-                _ => Vec::new(),
-            };
-            let functions =
-                candidates.into_iter().filter_map(|it| if let Candidate::Function(id) = it { Some(id) } else { None });
-            // Among overloads DXC takes the last that writes the tessellation factors.
-            match functions.max_by_key(|&id| self.writes_tessellation_factors(id)) {
-                Some(id) => self.program[entry]
-                    .declaration
-                    .attributes
-                    .push(Attribute { kind: AttributeKind::PatchConstantFunction(id), span }),
-                // It matters only to a hull shader.
-                None if self.stage.is_some_and(|stage| stage != Stage::Hull) => {}
-                None => self.report_unknown("function", name, span, None),
-            }
-            self.leave(outer);
-        }
-    }
-
-    fn writes_tessellation_factors(&self, id: FunctionId) -> bool {
-        let function = &self.program[id];
-        let outputs = function.parameters().iter().filter(|parameter| parameter.modifiers.has(Modifiers::OUT));
-        let mut open: Vec<&Declaration> = outputs.chain([&function.declaration]).collect();
-        while let Some(output) = open.pop() {
-            if output.semantic.is_some_and(|it| self.text(it.text).to_ascii_lowercase().starts_with("sv_tessfactor")) {
-                return true;
-            }
-            open.extend(self.program.types.fields(output.ty).iter().map(|field| &field.declaration));
-        }
-        false
     }
 }

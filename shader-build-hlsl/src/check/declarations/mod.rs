@@ -1,14 +1,17 @@
 //! Declarations of every kind.
 
 mod attributes;
+mod enums;
 mod functions;
 mod globals;
 mod image_formats;
+mod patch_functions;
 mod structs;
 mod variables;
 
 pub(super) use attributes::Target;
-pub(super) use functions::{Body, FunctionInfo, Parameter, PatchFunction};
+pub(super) use functions::{Body, FunctionInfo, Parameter};
+pub(super) use patch_functions::PatchFunction;
 pub(super) use structs::Record;
 
 use super::Checker;

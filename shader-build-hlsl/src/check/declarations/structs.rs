@@ -1,4 +1,4 @@
-//! Structs and enums.
+//! Structs: their bases, fields and completeness.
 
 use super::{Target, plain_declaration};
 use crate::check::Checker;
@@ -7,7 +7,7 @@ use crate::check::templates::Instance;
 use crate::hir::Run;
 use crate::source::{Span, Symbol};
 use crate::syntax::ast::{self, Declarator, ItemKind};
-use crate::types::{Enum, Field, Scalar, Shape, StructId, Type, TypeId, fold};
+use crate::types::{Field, Shape, StructId, Type, TypeId};
 
 /// What the checker knows about a struct besides its fields.
 #[derive(Clone)]
@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The scope around a new type's members. In a function it keeps the local names that need no frame.
-    fn scope_for_members(&mut self) -> ScopeId {
+    pub(super) fn scope_for_members(&mut self) -> ScopeId {
         if self.context.function.is_none() {
             return self.context.scope;
         }
@@ -267,48 +267,5 @@ impl<'a> Checker<'a> {
             path.insert(0, index as u32);
             Some(path)
         })
-    }
-
-    pub(in crate::check) fn declare_enum(&mut self, written: &'a ast::Enum) -> TypeId {
-        let mut underlying = Scalar::I32;
-        if let Some(given) = written.underlying {
-            let ty = self.resolve_type(given).ty;
-            match ty.as_numeric() {
-                Some((scalar, Shape::Scalar)) if !scalar.is_float() => underlying = scalar,
-                _ if ty == TypeId::ERROR => {}
-                _ => self.error(self.written_type(given).span, "an enum's underlying type must be an integer"),
-            }
-        }
-        let earlier = self
-            .declared_here(written.name)
-            .map(|entity| if let Entity::Type(named) = entity { named.ty } else { TypeId::ERROR });
-        let (id, ty) = match earlier.map(|ty| (self.kind_of(ty), ty)) {
-            Some((Type::Enum(id), ty)) if self.program.types.enums[id.0 as usize].variants.is_empty() => (id, ty),
-            _ => {
-                let (name, span, scope) = (written.name, written.span, self.scopes.path(self.context.scope));
-                let (id, ty) =
-                    self.program.types.add_enum(Enum { name, scope, span, underlying, variants: Vec::new() });
-                let parent = self.scope_for_members();
-                let members = self.scopes.add(Some(parent), name, ScopeKind::Other);
-                self.scopes.of_enums.push(members);
-                self.declare(name, span, Entity::Type(ty.into()));
-                (id, ty)
-            }
-        };
-        let scope = self.scopes.of_enums[id.0 as usize];
-        let mut next = 0;
-        for &(name, span, given) in &written.variants {
-            let outer = self.enter(scope);
-            let value = given.and_then(|given| self.constant_integer(given, "an enumerator")).unwrap_or(next);
-            self.leave(outer);
-            next = value + 1;
-            let value = fold::integer(underlying, value as u64);
-            self.program.types.enums[id.0 as usize].variants.push((name, span, value));
-            self.declare_in(scope, name, span, Entity::Constant(ty, value));
-            if !written.is_class {
-                self.declare(name, span, Entity::Constant(ty, value));
-            }
-        }
-        ty
     }
 }

@@ -3,13 +3,12 @@
 use super::OverloadsId;
 use super::resolution::{Callee, Choice, Site};
 use crate::check::Checker;
-use crate::check::names::{Entity, Special};
+use crate::check::names::{Entity, ScopeId};
 use crate::diagnostics::nearest;
 use crate::hir::{Argument, ExprId, ExprKind, FunctionId, Modifiers, Run};
-use crate::intrinsics::{self, Mode, Row, TemplateArgument};
+use crate::intrinsics::{self, Mode, Row};
 use crate::source::Span;
 use crate::syntax::ast::{self, Path, Segment};
-use crate::types::fold::BinaryOp;
 use crate::types::{Type, TypeId};
 
 impl Checker<'_> {
@@ -40,8 +39,8 @@ impl Checker<'_> {
         })
     }
 
-    fn types_of(&self, values: &[ExprId]) -> Option<Vec<TypeId>> {
-        let mut types = Vec::with_capacity(values.len());
+    fn types_of(&mut self, values: &[ExprId]) -> Option<Vec<TypeId>> {
+        let mut types = self.spare.types.pop().unwrap_or_default();
         while types.len() < values.len() {
             let ty = self.type_of(values[types.len()]);
             if ty == TypeId::ERROR {
@@ -106,7 +105,7 @@ impl Checker<'_> {
             self.report_unknown("function", segment.name, segment.span, None);
             return self.failed(span);
         }
-        self.finish_call(&site, choice, set, rows)
+        self.finish_call(site, choice, set, rows)
     }
 
     /// Adds the functions of the call's name in the namespaces of its arguments' types.
@@ -167,7 +166,7 @@ impl Checker<'_> {
             site.drop_qualifiers();
         }
         let choice = self.choose_callee(&site, set, rows);
-        self.finish_call(&site, choice, set, rows)
+        self.finish_call(site, choice, set, rows)
     }
 
     fn no_method(&mut self, ty: TypeId, segment: &Segment) -> ExprId {
@@ -210,7 +209,11 @@ impl Checker<'_> {
 
     /// The call of the program's own `operator`, if it has one for these operands.
     pub(super) fn overloaded_operator(&mut self, operator: &str, operands: &[ExprId], span: Span) -> Option<ExprId> {
-        let name = self.interner.find(&format!("operator{operator}"))?;
+        // Every assignment of a struct comes here, so that name is not built.
+        let name = match operator {
+            "=" => self.interner.find("operator=")?,
+            _ => self.interner.find(&["operator", operator].concat())?,
+        };
         let receiver = self.contents(operands[0]);
         let member = match self.kind_of(self.type_of(receiver)) {
             Type::Struct(id) => self.lookup_in(self.records[id.0 as usize].scope, name),
@@ -223,61 +226,38 @@ impl Checker<'_> {
         let set = match member {
             Some(Entity::Functions(set)) => set,
             _ => {
-                let outer = self.lookup_in(crate::check::names::ScopeId::GLOBAL, name);
+                let outer = self.lookup_in(ScopeId::GLOBAL, name);
                 self.with_associated(if let Some(Entity::Functions(set)) = outer { Some(set) } else { None }, &site)?
             }
         };
         let choice = self.choose_callee(&site, Some(set), &[]);
         // A struct can still be copied when its `operator=` takes something else.
         (choice.best.is_some() || member.is_some() && operator != "=")
-            .then(|| self.finish_call(&site, choice, Some(set), &[]))
+            .then(|| self.finish_call(site, choice, Some(set), &[]))
     }
 
-    fn special_call(&mut self, special: Special, site: &Site) -> ExprId {
-        let span = site.span;
-        let wanted = match (special, site.arguments.as_slice(), site.template.as_deref()) {
-            (Special::Select, &[condition, yes, no], None) => {
-                return self.conditional([condition, yes, no], false, span);
-            }
-            (Special::And, &[left, right], None) => return self.logical(BinaryOp::And, left, right, false, span),
-            (Special::Or, &[left, right], None) => return self.logical(BinaryOp::Or, left, right, false, span),
-            (
-                Special::PointerCast { reinterprets },
-                &[pointer],
-                Some(&[TemplateArgument::Type(pointee), ref rest @ ..]),
-            ) => {
-                let alignment = if let [TemplateArgument::Value(alignment)] = rest { *alignment as u32 } else { 0 };
-                match self.kind_of(site.types[0]) {
-                    _ if alignment != 0 && !alignment.is_power_of_two() => "an alignment that is a power of two",
-                    Type::BufferPointer(from, _) if reinterprets || self.path_to_base(from, pointee).is_some() => {
-                        let ty = self.program.types.intern(Type::BufferPointer(pointee, alignment));
-                        return self.add(ExprKind::Convert(pointer), ty, span);
-                    }
-                    _ if reinterprets => "a `vk::BufferPointer`",
-                    _ => "a `vk::BufferPointer` to a struct that derives from the new type",
-                }
-            }
-            (Special::PointerCast { .. }, ..) => "a type between angle brackets, and one pointer",
-            (Special::Select, ..) => "3 arguments",
-            (Special::And | Special::Or, ..) => "2 arguments",
-        };
-        self.fail(site.name_span, format!("`{}` takes {wanted}", self.text(site.name)))
-    }
-
-    fn finish_call(&mut self, site: &Site, choice: Choice, set: Option<OverloadsId>, rows: &'static [Row]) -> ExprId {
-        match (choice.best, choice.rival) {
-            (Some((_, Callee::Intrinsic(row, signature))), _) => return self.intrinsic_call(site, row, &signature),
-            (Some((_, Callee::Function(id))), None) => return self.function_call(site, id),
+    fn finish_call(&mut self, site: Site, choice: Choice, set: Option<OverloadsId>, rows: &'static [Row]) -> ExprId {
+        let call = match (choice.best, choice.rival) {
+            (Some((_, Callee::Intrinsic(row, signature))), _) => self.intrinsic_call(&site, row, &signature),
+            (Some((_, Callee::Function(id))), None) => self.function_call(&site, id),
             (Some((_, Callee::Function(id))), Some(rival)) => {
                 let is_damaged =
                     |id: FunctionId| self.functions[id.0 as usize].parameters.iter().any(|it| it.ty == TypeId::ERROR);
                 if !is_damaged(id) && !is_damaged(rival) {
-                    self.report_ambiguity(site, [id, rival]);
+                    self.report_ambiguity(&site, [id, rival]);
                 }
+                self.failed(site.span)
             }
-            (None, _) => self.report_no_match(site, set, rows),
-        }
-        self.failed(site.span)
+            (None, _) => {
+                self.report_no_match(&site, set, rows);
+                self.failed(site.span)
+            }
+        };
+        let Site { arguments, mut types, .. } = site;
+        types.clear();
+        self.spare.types.push(types);
+        self.recycle(arguments);
+        call
     }
 
     fn intrinsic_call(&mut self, site: &Site, row: &'static Row, signature: &intrinsics::Signature) -> ExprId {
@@ -304,7 +284,7 @@ impl Checker<'_> {
             return self.failed(site.span);
         }
         self.note_call(id, site.name_span);
-        let (mut arguments, mut effects) = (Vec::with_capacity(site.arguments.len() + 1), None);
+        let (start, mut effects) = (self.program.arguments.len(), None);
         if let Some(owner) = self.functions[id.0 as usize].receiver {
             let Some(this) =
                 site.receiver.and_then(|receiver| self.as_base(receiver, self.records[owner.0 as usize].ty))
@@ -314,12 +294,12 @@ impl Checker<'_> {
                     format!("`{}` is a method that is not static, so it needs an object", self.text(site.name)),
                 );
             };
-            arguments.push(Argument::Reference(this));
+            self.program.arguments.push(Argument::Reference(this));
         }
         for index in 0..self.functions[id.0 as usize].parameters.len() {
             let parameter = self.functions[id.0 as usize].parameters[index];
             let Some(value) = site.arguments.get(index).copied().or(parameter.default) else { continue };
-            let modifiers = self.program[id].locals[arguments.len()].modifiers;
+            let modifiers = self.program[id].locals[self.program.arguments.len() - start].modifiers;
             let value = if let Mode::In = parameter.mode { value } else { self.split_place(value, &mut effects) };
             let mut argument = self.argument(value, parameter.mode, parameter.ty);
             self.mark_coherent(argument.expr(), modifiers);
@@ -328,12 +308,12 @@ impl Checker<'_> {
                 argument =
                     Argument::In(self.add(ExprKind::Constant(constant.map_or(0, |it| it.1)), parameter.ty, site.span));
             }
-            arguments.push(argument);
+            self.program.arguments.push(argument);
         }
+        let arguments = Run { start: start as u32, len: (self.program.arguments.len() - start) as u32 };
         if let Some((number, opcode)) = self.functions[id.0 as usize].type_definition {
-            return self.define_spirv_type(id, number, opcode, &arguments, site.span);
+            return self.define_spirv_type(id, number, opcode, arguments, site.span);
         }
-        let arguments = Run::append(&mut self.program.arguments, &arguments);
         let call = self.add(ExprKind::Call(id, arguments), result, site.span);
         self.after(effects, call)
     }

@@ -14,7 +14,7 @@ impl Checker<'_> {
             let value = self.expr(written);
             return self.convert(value, ty);
         };
-        let mut operands = Vec::with_capacity(items.len as usize);
+        let mut operands = self.spare.exprs.pop().unwrap_or_default();
         self.flatten_braces(items, &mut operands);
         self.compose(ty, operands, span)
     }
@@ -99,7 +99,7 @@ impl Checker<'_> {
             }
             return self.failed(span);
         }
-        match operands[..] {
+        let composed = match operands[..] {
             [only]
                 if ty.is_numeric()
                     && self.type_of(only).is_numeric()
@@ -111,11 +111,16 @@ impl Checker<'_> {
                 let run = Run::append(&mut self.program.expr_lists, &operands);
                 self.add(ExprKind::Compose(run), ty, span)
             }
-        }
+        };
+        self.recycle(operands);
+        composed
     }
 
     /// The first leaf of `operand` that cannot fill `whole` from its leaf `start` on, and the leaf that is wanted.
     fn misfit(&self, operand: TypeId, whole: TypeId, start: u32) -> Option<(TypeId, TypeId)> {
+        if operand.is_numeric() && whole.is_numeric() {
+            return None;
+        }
         let types = &self.program.types;
         let (own, target) = (types.traits(operand), types.traits(whole));
         let room = if matches!(types.get(whole), Type::Array(_, None)) { u32::MAX } else { target.leaves };

@@ -6,11 +6,13 @@ mod constants;
 mod conversions;
 mod initializers;
 mod literals;
+mod mismatches;
 mod operators;
 mod overloads;
 mod places;
 mod ranking;
 mod resolution;
+mod special;
 
 pub(super) use overloads::{Candidate, Overloads, OverloadsId};
 
@@ -120,13 +122,19 @@ impl<'a> Checker<'a> {
     }
 
     fn exprs(&mut self, list: crate::hir::Run) -> Vec<ExprId> {
-        let mut values = Vec::with_capacity(list.len as usize + 1);
+        let mut values = self.spare.exprs.pop().unwrap_or_default();
         let mut at = list.start as usize;
         while at < (list.start + list.len) as usize {
             values.push(self.expr(self.ast.expr_lists.as_slice()[at]));
             at += 1;
         }
         values
+    }
+
+    /// Keeps the room of a list for [`Self::exprs`].
+    fn recycle(&mut self, mut values: Vec<ExprId>) {
+        values.clear();
+        self.spare.exprs.push(values);
     }
 
     pub(super) fn entity_as_value(&mut self, entity: Entity, name: Symbol, span: Span) -> ExprId {

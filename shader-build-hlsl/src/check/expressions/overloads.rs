@@ -26,7 +26,9 @@ pub enum Candidate {
 
 #[derive(Clone, Default)]
 pub struct Overloads {
-    pub candidates: Vec<Candidate>,
+    /// Most sets have one candidate, which needs no allocation. Those of any other set are all in `several`.
+    only: Option<Candidate>,
+    several: Vec<Candidate>,
     /// The built-in functions of the same name, which compete with those outside structs.
     pub intrinsics: &'static [Row],
     pub are_methods: bool,
@@ -36,15 +38,19 @@ pub struct Overloads {
 }
 
 impl Overloads {
-    /// Ever wider lists of candidates for a call: those with exactly these types, those that differ only in numbers, and
-    /// all. A fitting candidate in one list is better than any that only a later list has.
-    pub fn narrowed(&self, types: &[TypeId], width: u32) -> Option<Vec<Candidate>> {
-        if self.candidates.len() <= SMALL_SET || width == 2 {
-            return (width == 0 || self.candidates.len() > SMALL_SET).then(|| self.candidates.clone());
+    pub fn candidates(&self) -> &[Candidate] {
+        if self.only.is_some() { self.only.as_slice() } else { &self.several }
+    }
+
+    /// The candidates of a large set that have exactly these types or, if not `is_exact`, that differ only in numbers.
+    /// One that fits is better than any other candidate. A small set gives none, and is simply searched.
+    pub fn narrowed(&self, types: &[TypeId], is_exact: bool) -> Option<Vec<Candidate>> {
+        if self.indexed == 0 {
+            return None;
         }
-        let lists = [key(types, width == 0), 0].map(|key| self.index.get(&key).map_or(&[][..], Vec::as_slice));
+        let lists = [key(types, is_exact), 0].map(|key| self.index.get(&key).map_or(&[][..], Vec::as_slice));
         // Templates alone would win over a closer function that only a wider list has.
-        (width < 2).then(|| if lists[0].is_empty() { Vec::new() } else { lists.concat() })
+        Some(if lists[0].is_empty() { Vec::new() } else { lists.concat() })
     }
 }
 
@@ -69,9 +75,13 @@ impl Checker<'_> {
 
     pub(in crate::check) fn add_overload(&mut self, set: OverloadsId, candidate: Candidate) {
         let set = &mut self.overloads[set.0 as usize];
-        set.candidates.push(candidate);
-        while set.candidates.len() > SMALL_SET && set.indexed < set.candidates.len() {
-            let candidate = set.candidates[set.indexed];
+        match set.only.take() {
+            Some(first) => set.several.extend([first, candidate]),
+            None if set.several.is_empty() => set.only = Some(candidate),
+            None => set.several.push(candidate),
+        }
+        while set.several.len() > SMALL_SET && set.indexed < set.several.len() {
+            let candidate = set.several[set.indexed];
             set.indexed += 1;
             let Candidate::Function(id) = candidate else {
                 set.index.entry(0).or_default().push(candidate);
@@ -86,8 +96,8 @@ impl Checker<'_> {
 
     pub(in crate::check) fn extend_overloads(&mut self, set: OverloadsId, other: OverloadsId) {
         let known: HashMap<Candidate, ()> =
-            self.overloads[set.0 as usize].candidates.iter().map(|&it| (it, ())).collect();
-        for candidate in self.overloads[other.0 as usize].candidates.clone() {
+            self.overloads[set.0 as usize].candidates().iter().map(|&it| (it, ())).collect();
+        for candidate in self.overloads[other.0 as usize].candidates().to_vec() {
             if !known.contains_key(&candidate) {
                 self.add_overload(set, candidate);
             }
@@ -110,11 +120,9 @@ impl Checker<'_> {
         is_const: bool,
     ) -> Option<FunctionId> {
         let set = &self.overloads[set.0 as usize];
-        if set.candidates.is_empty() {
-            return None;
-        }
-        let types: Vec<_> = parameters.iter().map(|parameter| parameter.ty).collect();
-        set.narrowed(&types, 0)?.into_iter().find_map(|candidate| match candidate {
+        let types = || parameters.iter().map(|parameter| parameter.ty).collect::<Vec<_>>();
+        let narrowed = (set.indexed > 0).then(|| set.narrowed(&types(), true)).flatten();
+        narrowed.as_deref().unwrap_or(set.candidates()).iter().find_map(|&candidate| match candidate {
             Candidate::Function(id) if self.has_parameters(id, parameters, is_const) => Some(id),
             _ => None,
         })

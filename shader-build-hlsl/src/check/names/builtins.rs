@@ -112,11 +112,8 @@ impl Checker<'_> {
     }
 
     /// The built-in functions called `name`, even if the program has its own.
-    pub(in crate::check) fn intrinsics_named(&mut self, name: Symbol) -> &'static [Row] {
-        match self.builtin(name) {
-            Some(Entity::Intrinsics(rows)) => rows,
-            _ => &[],
-        }
+    pub(in crate::check) fn intrinsics_named(&self, name: Symbol) -> &'static [Row] {
+        intrinsics::Scope::Global.find(self.text(name))
     }
 
     /// The built-in methods called `name`, of any object.

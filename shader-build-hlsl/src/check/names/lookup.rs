@@ -239,7 +239,7 @@ impl<'a> Checker<'a> {
                     scopes.push(*other);
                 }
             }
-            symbols.extend(&self.scopes[scope].names);
+            symbols.extend(self.scopes.names_in(scope));
             next += 1;
         }
         if within.is_none() {

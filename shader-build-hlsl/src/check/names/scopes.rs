@@ -1,7 +1,8 @@
 //! The tables behind names. Locals and file-scope names, which are most, are found without hashing.
+//!
+//! A job that goes on from a shared header clones them, so each is one vector of plain values.
 
 use super::Entity;
-use crate::hash::HashMap;
 use crate::source::{Interner, Span, Symbol, SymbolTable};
 use crate::types::StructId;
 
@@ -47,7 +48,8 @@ pub struct Scope {
     pub horizon: Horizon,
     /// An error cost it some names.
     pub is_damaged: bool,
-    pub names: Vec<Symbol>,
+    /// The number of its latest entry.
+    last: u32,
 }
 
 impl Scope {
@@ -71,16 +73,25 @@ pub struct LocalBinding {
     shadowed: u32,
 }
 
+#[derive(Clone, Copy)]
+struct Entry {
+    binding: Binding,
+    scope: ScopeId,
+    name: Symbol,
+    /// The number of the entry before it in its scope.
+    previous: u32,
+}
+
 #[derive(Clone)]
 pub struct Scopes {
     all: Vec<Scope>,
-    /// The tables below hold an index into this, plus one.
-    bindings: Vec<Binding>,
+    /// The number of an entry is its index plus one. The tables below hold numbers, and 0 for none.
+    entries: Vec<Entry>,
     global: SymbolTable,
     builtin: SymbolTable,
-    others: HashMap<(ScopeId, Symbol), u32>,
-    /// Whether a name is in `others` at all.
-    is_in_others: SymbolTable,
+    /// For all other scopes: open-addressed by scope and name, and at most half full.
+    others: Vec<u32>,
+    other_count: usize,
     pub locals: Vec<LocalBinding>,
     innermost_local: SymbolTable,
     /// The scope of each enum.
@@ -91,11 +102,11 @@ impl Scopes {
     pub fn new(interner: &Interner) -> Scopes {
         let mut scopes = Scopes {
             all: Vec::with_capacity(16),
-            bindings: Vec::with_capacity(64),
+            entries: Vec::with_capacity(64),
             global: SymbolTable::new(interner),
             builtin: SymbolTable::new(interner),
-            others: HashMap::default(),
-            is_in_others: SymbolTable::new(interner),
+            others: vec![0; 128],
+            other_count: 0,
             locals: Vec::with_capacity(32),
             innermost_local: SymbolTable::new(interner),
             of_enums: Vec::new(),
@@ -109,18 +120,42 @@ impl Scopes {
 
     pub fn add(&mut self, parent: Option<ScopeId>, name: Symbol, kind: ScopeKind) -> ScopeId {
         let horizon = parent.map_or(Horizon::NONE, |parent| self[parent].horizon);
-        self.all.push(Scope { parent, name, kind, imports: Vec::new(), horizon, is_damaged: false, names: Vec::new() });
+        self.all.push(Scope { parent, name, kind, imports: Vec::new(), horizon, is_damaged: false, last: 0 });
         ScopeId(self.all.len() as u32 - 1)
     }
 
-    /// One more than the index of the binding of `name` in `scope`, or 0.
+    /// Where `others` has `name` of `scope`, or else the free place for it.
+    fn place(&self, scope: ScopeId, name: Symbol) -> usize {
+        let (others, entries) = (self.others.as_slice(), self.entries.as_slice());
+        let hash = ((scope.0 as u64) << 32 | name.0 as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mut at = (hash >> 32) as usize & (others.len() - 1);
+        while others[at] != 0 {
+            let entry = &entries[others[at] as usize - 1];
+            if entry.scope.0 == scope.0 && entry.name.0 == name.0 {
+                break;
+            }
+            at = (at + 1) & (others.len() - 1);
+        }
+        at
+    }
+
+    fn grow_others(&mut self) {
+        let length = self.others.len() * 4;
+        for number in std::mem::replace(&mut self.others, vec![0; length]) {
+            if number != 0 {
+                let Entry { scope, name, .. } = self.entries[number as usize - 1];
+                let at = self.place(scope, name);
+                self.others[at] = number;
+            }
+        }
+    }
+
     #[inline(always)]
     fn number(&self, scope: ScopeId, name: Symbol) -> u32 {
         match scope {
             ScopeId::GLOBAL => self.global.get(name),
             ScopeId::BUILTIN => self.builtin.get(name),
-            _ if self.is_in_others.get(name) == 0 => 0,
-            _ => self.others.get(&(scope, name)).map_or(0, |&number| number),
+            _ => self.others.as_slice()[self.place(scope, name)],
         }
     }
 
@@ -128,13 +163,13 @@ impl Scopes {
     #[inline]
     pub fn get(&self, scope: ScopeId, name: Symbol) -> Option<&Binding> {
         let number = self.number(scope, name);
-        if number == 0 { None } else { Some(&self.bindings.as_slice()[number as usize - 1]) }
+        if number == 0 { None } else { Some(&self.entries.as_slice()[number as usize - 1].binding) }
     }
 
     /// The horizon of a template that is being declared, once `functions` functions are.
     pub fn horizon(&self, functions: usize) -> Horizon {
         // The next binding may be the template's own name.
-        Horizon { bindings: self.bindings.len() as u32 + 1, functions: functions as u32 }
+        Horizon { bindings: self.entries.len() as u32 + 1, functions: functions as u32 }
     }
 
     /// Whether `scope` is a namespace that declared `name` only after a template.
@@ -143,17 +178,30 @@ impl Scopes {
     }
 
     pub fn set(&mut self, scope: ScopeId, name: Symbol, binding: Binding) {
-        self.bindings.push(binding);
-        let number = self.bindings.len() as u32;
+        let number = self.entries.len() as u32 + 1;
+        let previous = std::mem::replace(&mut self[scope].last, number);
+        self.entries.push(Entry { binding, scope, name, previous });
         match scope {
             ScopeId::GLOBAL => self.global.set(name, number),
-            ScopeId::BUILTIN => return self.builtin.set(name, number),
+            ScopeId::BUILTIN => self.builtin.set(name, number),
             _ => {
-                self.is_in_others.set(name, 1);
-                self.others.insert((scope, name), number);
+                let at = self.place(scope, name);
+                self.others[at] = number;
+                self.other_count += 1;
+                if self.other_count * 2 > self.others.len() {
+                    self.grow_others();
+                }
             }
         }
-        self[scope].names.push(name);
+    }
+
+    /// The names that `scope` declares, in that order.
+    pub fn names_in(&self, scope: ScopeId) -> Vec<Symbol> {
+        let entry = |number: u32| self.entries.get((number as usize).checked_sub(1)?);
+        let entries = std::iter::successors(entry(self[scope].last), |later| entry(later.previous));
+        let mut names: Vec<_> = entries.map(|entry| entry.name).collect();
+        names.reverse();
+        names
     }
 
     /// The index of the innermost local binding of `name`, if it is at least `floor`.
@@ -201,10 +249,8 @@ impl Scopes {
 
     /// The first named scope outside structs that declares `name`.
     pub fn namespace_holding(&self, name: Symbol) -> Option<ScopeId> {
-        let holds = |scope: &Scope| {
-            !scope.name.is(Symbol::EMPTY) && !matches!(scope.kind, ScopeKind::Struct(_)) && scope.names.contains(&name)
-        };
-        self.all.iter().position(holds).map(|index| ScopeId(index as u32))
+        let is_named = |scope: &Scope| !scope.name.is(Symbol::EMPTY) && !matches!(scope.kind, ScopeKind::Struct(_));
+        self.entries.iter().find(|entry| entry.name == name && is_named(&self[entry.scope])).map(|entry| entry.scope)
     }
 }
 

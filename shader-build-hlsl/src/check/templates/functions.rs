@@ -151,7 +151,7 @@ impl<'a> Checker<'a> {
     }
 
     fn templates_in(&self, set: OverloadsId) -> Vec<TemplateId> {
-        let candidates = self.overloads[set.0 as usize].candidates.iter();
+        let candidates = self.overloads[set.0 as usize].candidates().iter();
         candidates.filter_map(|&it| if let Candidate::Template(id) = it { Some(id) } else { None }).collect()
     }
 

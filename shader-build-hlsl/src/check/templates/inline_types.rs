@@ -3,7 +3,7 @@
 use super::Generic;
 use crate::check::Checker;
 use crate::check::names::BuiltinTemplate;
-use crate::hir::{Argument, ExprId, ExprKind, FunctionId, Modifiers};
+use crate::hir::{Argument, Declaration, ExprId, ExprKind, FunctionId, Modifiers, Run};
 use crate::intrinsics::TemplateArgument::{self, Type as Ty, Value};
 use crate::source::Span;
 use crate::types::{Scalar, SpirvOperand, SpirvType, Type, TypeId};
@@ -61,10 +61,10 @@ impl Checker<'_> {
         function: FunctionId,
         number: u32,
         opcode: u32,
-        arguments: &[Argument],
+        arguments: Run,
         span: Span,
     ) -> ExprId {
-        let operand = |(argument, parameter): (&Argument, &crate::hir::Declaration)| {
+        let operand = |(argument, parameter): (&Argument, &Declaration)| {
             let node = self.node(argument.expr());
             match (node.kind, self.program.types.arithmetic(node.ty)) {
                 (ExprKind::Constant(value), Some((scalar, _))) if parameter.modifiers.has(Modifiers::LITERAL) => {
@@ -74,7 +74,12 @@ impl Checker<'_> {
                 _ => SpirvOperand::Type(node.ty),
             }
         };
-        let operands: Vec<_> = arguments.iter().zip(self.program[function].parameters()).map(operand).collect();
+        let operands: Vec<_> = arguments
+            .of(&self.program.arguments)
+            .iter()
+            .zip(self.program[function].parameters())
+            .map(operand)
+            .collect();
         let ty = self.declared_spirv_type(number);
         if self.is_made_of(&operands, ty) {
             return self.fail(span, format!("`vk::ext_type<{number}>` cannot be made of itself"));

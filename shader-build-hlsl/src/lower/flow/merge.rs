@@ -40,14 +40,14 @@ impl Lowerer<'_> {
     }
 
     /// Runs `compute` at the end of each edge's region.
-    fn on_edges<T>(&mut self, edges: &[Edge], row: &[Held], compute: &mut dyn FnMut(&mut Self, Held) -> T) -> Vec<T> {
-        let each = edges.iter().zip(row).map(|(edge, &held)| {
-            let here = self.builder.reenter(edge.region);
-            let result = compute(self, held);
+    fn on_edges(&mut self, edges: &[Edge], row: &[Held], compute: &mut dyn FnMut(&mut Self, Held)) {
+        let mut at = 0;
+        while at < edges.len() {
+            let here = self.builder.reenter(edges[at].region);
+            compute(self, row[at]);
             self.builder.leave_again(here);
-            result
-        });
-        each.collect()
+            at += 1;
+        }
     }
 
     fn merge_held(&mut self, merge: Merge, edges: &[Edge], row: &[Held], ty: TypeId) -> Held {
@@ -70,8 +70,10 @@ impl Lowerer<'_> {
                     this.merge_held(merge, edges, parts, this.part_type(ty, index))
                 };
                 self.combine_parts(row, &mut merge_part).unwrap_or_else(|| {
+                    let mut parts = Vec::new();
                     self.group_with(ty, &mut |this, index, _| {
-                        let parts = this.on_edges(edges, row, &mut |this, it| this.part(it, ty, Pick::Fixed(index)));
+                        parts.clear();
+                        this.on_edges(edges, row, &mut |this, it| parts.push(this.part(it, ty, Pick::Fixed(index))));
                         merge_part(this, index, &parts)
                     })
                 })
@@ -79,8 +81,12 @@ impl Lowerer<'_> {
             _ if is_opaque => self.conflict(row),
             Type::Struct(_) | Type::Void => Held::Unset,
             _ => {
-                let values = self.on_edges(edges, row, &mut |this, held| this.value_of(held, ty));
-                Held::Value(self.merge_values(merge, &values))
+                let mut values = std::mem::take(&mut self.flow.values);
+                values.clear();
+                self.on_edges(edges, row, &mut |this, held| values.push(this.value_of(held, ty)));
+                let merged = self.merge_values(merge, &values);
+                self.flow.values = values;
+                Held::Value(merged)
             }
         }
     }

@@ -55,6 +55,8 @@ pub struct Flow {
     targets: Targets,
     /// While edges merge: for each slot, one more than its row among the changed ones.
     rows: Vec<u32>,
+    /// Room for the operands of a phi.
+    values: Vec<Value>,
 }
 
 /// How deeply SPIR-V lets constructs nest.

@@ -1,15 +1,15 @@
 //! The variables of descriptors, made when first used.
 
 use shader_build_reflect::layout::Packing;
-use spirv::{Decoration, Dim, ImageFormat, StorageClass};
+use spirv::{Decoration, StorageClass};
 
 use super::common_alignment;
 use super::spelling::{FULLY_ALIGNED, Form, SpellingId};
-use crate::hir::{AttributeKind, Modifiers};
-use crate::ir::{self, ImageType, Need, StructType, Text, Ty, TypeDef, Value};
+use crate::hir::Modifiers;
+use crate::ir::{self, Need, StructType, Text, Ty, TypeDef, Value};
 use crate::lower::Lowerer;
 use crate::resources::{Count, Descriptor, DescriptorId, DescriptorKind};
-use crate::types::{Access, Dimension, Image, Object, ObjectKind, Scalar, TypeId};
+use crate::types::{Access, Dimension, Image, ObjectKind, Scalar, TypeId};
 
 /// The largest buffer element, or constant buffer, in bytes.
 const SIZE_LIMIT: u32 = 1 << 30;
@@ -57,7 +57,8 @@ pub struct BlockKey {
 impl Lowerer<'_> {
     /// The variable of a descriptor. `word` is the element of a raw buffer, and `Scalar::U32` for any other.
     pub(super) fn bound(&mut self, id: DescriptorId, word: Scalar) -> Bound {
-        if let Some(&bound) = self.memory.variables.get(&(id, word)) {
+        let at = id.0 as usize * 3 + word.size() as usize / 4;
+        if let Some(&Some(bound)) = self.memory.variables.get(at) {
             return bound;
         }
         let descriptor = self.resources[id].clone();
@@ -72,8 +73,8 @@ impl Lowerer<'_> {
         let variable = self.builder.variable(&descriptor.name(self.program, self.names), class, ty);
         self.builder.variable_mut(variable).descriptor = Some(id);
         self.decorate_resource(variable, &descriptor);
-        self.memory.variables.insert((id, word), Bound { variable, block });
-        Bound { variable, block }
+        self.memory.variables.resize(self.resources.descriptors.len() * 3, None);
+        *self.memory.variables[at].insert(Bound { variable, block })
     }
 
     fn resource_type(&mut self, descriptor: &Descriptor, word: Scalar) -> (StorageClass, Block) {
@@ -202,94 +203,12 @@ impl Lowerer<'_> {
         self.add_struct(StructType { name: Text::default(), members: vec![rows], block: Some(class), read_only })
     }
 
-    /// The type of an image, a sampler or an acceleration structure, which its descriptor may refine.
-    pub(in crate::lower) fn handle_type(&mut self, descriptor: Option<&Descriptor>, object: Object) -> Ty {
-        let ObjectKind::Image(image) = object.kind else {
-            let is_scene = object.kind == ObjectKind::AccelerationStructure;
-            return self.builder.module.types.intern(if is_scene {
-                TypeDef::AccelerationStructure
-            } else {
-                TypeDef::Sampler
-            });
-        };
-        let declared = self.program.types.first_scalar(object.element).unwrap_or(Scalar::F32);
-        // Vulkan's images give 32-bit numbers, or 64-bit integers.
-        let texel = match declared.stored() {
-            wide @ (Scalar::I64 | Scalar::U64) => wide,
-            _ if declared.is_float() => Scalar::F32,
-            _ => Scalar::integer(4, declared.is_signed()),
-        };
-        let dim = match image.dimension {
-            Dimension::D1 => Dim::Dim1D,
-            Dimension::D2 => Dim::Dim2D,
-            Dimension::D3 => Dim::Dim3D,
-            Dimension::Cube => Dim::DimCube,
-            Dimension::Buffer => Dim::DimBuffer,
-            Dimension::Subpass => Dim::DimSubpassData,
-        };
-        let ty = TypeDef::Image(ImageType {
-            texel,
-            dim,
-            depth: self.for_wgpu() && descriptor.is_some_and(|it| it.shared_usage.compared),
-            arrayed: image.arrayed,
-            multisampled: image.multisampled,
-            storage: image.access != Access::Read || image.dimension == Dimension::Subpass,
-            format: descriptor.map_or(ImageFormat::Unknown, |it| self.image_format(it, image, texel)),
-        });
-        let ty = self.builder.module.types.intern(ty);
-        if image.combined || descriptor.is_some_and(|it| self.is_combined(it)) {
-            self.builder.module.types.intern(TypeDef::SampledImage(ty))
-        } else {
-            ty
-        }
-    }
-
-    pub(super) fn is_combined(&self, descriptor: &Descriptor) -> bool {
-        descriptor.declarations(self.program).iter().any(|it| it.has(&AttributeKind::CombinedImageSampler))
-    }
-
-    fn image_format(&mut self, descriptor: &Descriptor, image: Image, texel: Scalar) -> ImageFormat {
-        use ImageFormat::*;
-        let Some(stated) = descriptor.stated_format(self.program).filter(|_| image.access != Access::Read) else {
-            // Vulkan's atomics need a format, and the element type leaves them only one.
-            let is_guessed = self.options.guess_image_formats || self.for_wgpu() || descriptor.shared_usage.atomic;
-            // No format has three components, so DXC makes no guess. wgpu must have one.
-            let element = descriptor.kind.element();
-            let is_open = self.program.types.traits(element).leaves == 3 && !self.for_wgpu();
-            return if is_guessed && !is_open && image.access != Access::Read {
-                descriptor.implied_format(self.program)
-            } else {
-                Unknown
-            };
-        };
-        let holds = match stated {
-            Unknown => texel,
-            R64i => Scalar::I64,
-            R64ui => Scalar::U64,
-            _ if (Rgba32i..=R8i).contains(&stated) => Scalar::I32,
-            _ if (Rgba32ui..=R8ui).contains(&stated) => Scalar::U32,
-            _ => Scalar::F32,
-        };
-        if holds != texel {
-            let text = format!(
-                "the format {stated:?} holds `{}` texels, but the element type is `{}`",
-                holds.name(),
-                texel.name()
-            );
-            self.error_at(descriptor.span, text);
-        }
-        stated
-    }
-
     fn decorate_resource(&mut self, variable: Value, descriptor: &Descriptor) {
         let kind = if let DescriptorKind::Object(object) = descriptor.kind { Some(object.kind) } else { None };
         let is_writable = kind.is_none_or(|kind| kind.access() != Access::Read);
         let is_image = matches!(kind, Some(ObjectKind::Image(_)));
         let (for_wgpu, usage) = (self.for_wgpu(), &descriptor.shared_usage);
-        let attachment = descriptor.declarations(self.program).iter().rev().find_map(|declaration| {
-            declaration
-                .find(|kind| if let AttributeKind::InputAttachmentIndex(index) = *kind { Some(index) } else { None })
-        });
+        let attachment = descriptor.attachment_index(self.program);
         if matches!(kind, Some(ObjectKind::Image(Image { dimension: Dimension::Subpass, .. }))) && attachment.is_none()
         {
             self.warn(

@@ -3,6 +3,7 @@
 
 mod access;
 mod descriptors;
+mod handles;
 mod layout_rules;
 mod resources;
 mod spelling;
@@ -17,10 +18,10 @@ use super::values::Pick;
 use super::{Held, Lowerer};
 use crate::hash::HashMap;
 use crate::ir::{Ty, TypeDef, Value};
-use crate::resources::{DescriptorId, DescriptorKind};
+use crate::resources::DescriptorKind;
 use crate::types::fold::BinaryOp;
 use crate::types::layout::{LayoutId, Layouts};
-use crate::types::{Scalar, Type, TypeId};
+use crate::types::{Type, TypeId};
 use spelling::{Form, SpellingId, Spellings};
 
 /// The most parts that one instruction can put together.
@@ -79,8 +80,10 @@ pub struct Memory {
     /// The structs whose offsets have been checked.
     checked: rustc_hash::FxHashSet<LayoutId>,
     spellings: Spellings,
-    /// The variable of each descriptor, for the width of word that it is accessed in.
-    variables: HashMap<(DescriptorId, Scalar), descriptors::Bound>,
+    /// The variable of each descriptor, for words of 16, 32 and 64 bits.
+    variables: Vec<Option<descriptors::Bound>>,
+    /// Room for the operands of an access chain.
+    operands: Vec<Value>,
     blocks: HashMap<descriptors::BlockKey, descriptors::Block>,
 }
 
@@ -276,7 +279,8 @@ impl Lowerer<'_> {
         if pointer.path == 0 {
             return pointer.base;
         }
-        let (mut operands, mut step) = (Vec::with_capacity(6), pointer.path);
+        let (operands, mut step) = (&mut self.memory.operands, pointer.path);
+        operands.clear();
         while step != 0 {
             let (previous, index) = self.memory.steps[step as usize - 1];
             operands.push(self.builder.module.resolve(index));
@@ -285,7 +289,7 @@ impl Lowerer<'_> {
         operands.push(pointer.base);
         operands.reverse();
         let ty = self.builder.module.types.pointer(pointer.class, stored);
-        self.builder.pure(Op::AccessChain, ty, &operands)
+        self.builder.pure(Op::AccessChain, ty, operands)
     }
 
     /// The address of the pointee, for an instruction that works in place.

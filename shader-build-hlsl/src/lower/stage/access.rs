@@ -47,7 +47,7 @@ impl Lowerer<'_> {
         let (ty, stored, is_input) = (leaf.public.ty, leaf.stored, leaf.class() == StorageClass::Input);
         let is_adjusted = self.inverts_y(index) || is_input && leaf.built_in.is_some();
         let is_split = self.for_wgpu() && leaf.built_in.is_none() && !stored.is_flat();
-        let only = leaf.variables.first().copied().filter(|_| !is_split);
+        let only = (leaf.variables.count > 0 && !is_split).then_some(leaf.variables.first);
         match only {
             Some(variable) if !is_adjusted && self.value_type(ty) == stored => {
                 let mut pointer = self.pointer_to(variable, ty);
@@ -117,7 +117,7 @@ impl Lowerer<'_> {
             return self.builder.observe(Op::IsHelperInvocationEXT, Ty::BOOL, &[]);
         }
         let mut lanes = Vec::new();
-        for &variable in leaf.variables.iter() {
+        for variable in leaf.variables.iter() {
             let stored = if leaf.vertices.is_none() { self.builder.variable_mut(variable).ty } else { leaf.stored };
             let address = self.stage_address(variable, vertex, None, stored);
             let loaded = self.builder.observe(Op::Load, stored, &[address]);
@@ -188,7 +188,7 @@ impl Lowerer<'_> {
             return;
         }
         let mut lanes = lanes.into_iter();
-        for &variable in leaf.variables.iter() {
+        for variable in leaf.variables.iter() {
             let stored = if leaf.vertices.is_none() { self.builder.variable_mut(variable).ty } else { leaf.stored };
             let (address, part) =
                 (self.stage_address(variable, vertex, None, stored), self.take_lanes(&mut lanes, stored));
@@ -200,7 +200,7 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn has_stage_components(&self, held: Held, ty: TypeId) -> bool {
         let Held::Stage(node, _) = held else { return false };
         let (Node::Leaf(index), true) = &self.interface.nodes[node.0 as usize] else { return false };
-        self.interface.leaves[*index].variables.len() == 1
+        self.interface.leaves[*index].variables.count == 1
             && self.part_count(ty) > 1
             && self.part_count(ty) == self.program.types.traits(ty).leaves
             && !self.is_aggregate(self.part_type(ty, 0))
@@ -211,7 +211,8 @@ impl Lowerer<'_> {
         let Held::Stage(node, vertex) = held else { return };
         let Node::Leaf(index) = self.interface.nodes[node.0 as usize].0 else { return };
         let (at, leaf) = (self.index_value(pick), &self.interface.leaves[index]);
-        let (variable, first, part) = (leaf.variables[0], leaf.first, self.builder.module.types.part(leaf.stored, 0));
+        let (variable, first, part) =
+            (leaf.variables.first, leaf.first, self.builder.module.types.part(leaf.stored, 0));
         if self.inverts_y(index) {
             let (is_y, negated) =
                 (self.builder.binary_with(BinaryOp::Equal, at, 1), self.builder.unary(UnaryOp::Negate, value));

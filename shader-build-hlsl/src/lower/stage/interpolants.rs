@@ -46,13 +46,13 @@ impl Lowerer<'_> {
         }
         // As in DXC, the other such inputs of its struct change with it.
         let leaves = &self.interface.leaves;
-        let group = leaves.iter().find(|leaf| leaf.variables.contains(&variable)).and_then(|leaf| leaf.public.group);
+        let group = leaves.iter().find(|leaf| leaf.variables.contains(variable)).and_then(|leaf| leaf.public.group);
         let is_fellow = |leaf: &&super::Leaf| {
-            let is_flat = leaf.built_in.is_none() && leaf.declaration.modifiers.has(Modifiers::NO_INTERPOLATION);
+            let is_flat = leaf.built_in.is_none() && leaf.modifiers.has(Modifiers::NO_INTERPOLATION);
             is_flat && group.is_some() && leaf.public.group == group && leaf.class() == StorageClass::Input
         };
         let fellows: Vec<_> =
-            leaves.iter().filter(is_fellow).flat_map(|leaf| leaf.variables.to_vec()).chain([variable]).collect();
+            leaves.iter().filter(is_fellow).flat_map(|leaf| leaf.variables.iter()).chain([variable]).collect();
         fellows.into_iter().for_each(|fellow| self.make_per_vertex(fellow));
         let mut operands = vec![variable, vertex];
         operands.extend_from_slice(self.builder.module.operands_of(address).get(1..).unwrap_or_default());
@@ -74,7 +74,9 @@ impl Lowerer<'_> {
             (replacement.decorations, replacement.kept) = (declared.decorations, declared.kept);
             replacement.decorate(Decoration::PerVertexKHR, &[]);
             // `Flat` says nothing more now, so it stays only where DXC has it.
-            if self.interface.leaves.iter().any(|leaf| leaf.variables.contains(&variable) && !leaf.is_flat_itself) {
+            if self.interface.leaves.iter().any(|leaf| {
+                leaf.variables.contains(variable) && !leaf.declaration.modifiers.has(Modifiers::NO_INTERPOLATION)
+            }) {
                 replacement
                     .decorations
                     .retain(|it| !matches!(it, ir::Decoration::Words(kind, _) if *kind == Decoration::Flat as u32));

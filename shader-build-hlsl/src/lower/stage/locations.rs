@@ -4,8 +4,8 @@ use shader_build_reflect::Stage;
 use shader_build_reflect::sort;
 use spirv::{BuiltIn, Decoration, StorageClass};
 
-use super::Leaf;
 use super::semantics::{self, Kind};
+use super::{Leaf, Variables};
 use crate::hir::{AttributeKind, Declaration, Modifiers};
 use crate::ir::{Ty, TypeDef, Value};
 use crate::lower::Lowerer;
@@ -21,7 +21,7 @@ pub fn has_raw_placement(declaration: &Declaration) -> bool {
         .any(|it| matches!(&it.kind, AttributeKind::Decorate(words) if words.first().is_some_and(|&kind| places(kind))))
 }
 
-impl Leaf {
+impl Leaf<'_> {
     pub(super) fn class(&self) -> StorageClass {
         if self.point.has(semantics::INPUTS) { StorageClass::Input } else { StorageClass::Output }
     }
@@ -48,7 +48,7 @@ impl Lowerer<'_> {
         for index in 0..self.interface.leaves.len() {
             let leaf = self.interface.leaves[index].clone();
             self.builder.span = leaf.declaration.span;
-            self.interface.leaves[index].variables = self.variables_for(&leaf).into();
+            self.interface.leaves[index].variables = self.variables_for(&leaf);
             let entry = self.entry();
             if leaf.class() == StorageClass::Input { &mut entry.inputs } else { &mut entry.outputs }.push(leaf.public);
         }
@@ -97,7 +97,7 @@ impl Lowerer<'_> {
         let is_located = |&index: &usize| {
             leaves[index].class() == class
                 && leaves[index].built_in.is_none()
-                && !has_raw_placement(&leaves[index].declaration)
+                && !has_raw_placement(leaves[index].declaration)
         };
         let mut order: Vec<_> = (0..leaves.len()).filter(is_located).collect();
         // The two tessellation stages declare what they exchange in different orders.
@@ -142,40 +142,44 @@ impl Lowerer<'_> {
         }
     }
 
-    fn variables_for(&mut self, leaf: &Leaf) -> Vec<Value> {
+    fn variables_for(&mut self, leaf: &Leaf) -> Variables {
         let class = leaf.class();
         let whole = leaf.vertices.map_or(leaf.stored, |count| self.builder.module.types.array(leaf.stored, count));
-        let mut variables = Vec::new();
-        if let Some((built_in, _)) = leaf.built_in {
+        let variables = if let Some((built_in, _)) = leaf.built_in {
             if built_in == BuiltIn::HelperInvocation {
-                return variables;
+                return Variables::NONE;
             }
-            variables.push(self.built_in_variable(built_in, class, whole));
+            Variables { first: self.built_in_variable(built_in, class, whole), count: 1 }
         } else {
-            let side = if class == StorageClass::Input { "in" } else { "out" };
-            let name = [side, ".var.", self.names.text(leaf.spelled)].concat();
+            let mut name = std::mem::take(&mut self.interface.name);
+            name.clear();
+            name += if class == StorageClass::Input { "in.var." } else { "out.var." };
+            name += self.names.text(leaf.spelled);
             // naga takes only scalars and vectors.
             let mut part = whole;
             while self.for_wgpu() && !part.is_flat() && self.builder.module.types.part_count(part) > 0 {
                 part = self.builder.module.types.part(part, 0);
             }
             let step = self.location_count(part);
-            for index in 0..self.location_count(whole) / step {
+            let first = Value(self.builder.module.instructions.len() as u32);
+            let count = self.location_count(whole) / step;
+            for index in 0..count {
                 let variable = self.builder.variable(&name, class, part);
                 if let Some(location) = leaf.public.location {
                     self.builder
                         .variable_mut(variable)
                         .decorate(Decoration::Location, &[location.saturating_add(index * step)]);
                 }
-                variables.push(variable);
             }
-        }
-        variables.iter().for_each(|&variable| self.decorate_stage_variable(variable, leaf));
+            self.interface.name = name;
+            Variables { first, count }
+        };
+        variables.iter().for_each(|variable| self.decorate_stage_variable(variable, leaf));
         variables
     }
 
     fn decorate_stage_variable(&mut self, variable: Value, leaf: &Leaf) {
-        let (modifiers, built_in) = (leaf.declaration.modifiers, leaf.built_in.map(|it| it.0));
+        let (modifiers, built_in) = (leaf.modifiers, leaf.built_in.map(|it| it.0));
         let scalar = self.program.types.first_scalar(leaf.public.ty).unwrap_or(Scalar::U32);
         let interpolates = leaf.point.has(semantics::INTERPOLATED) && built_in.is_none();
         let is_flat = !scalar.is_float() || scalar.size() == 8 || modifiers.has(Modifiers::NO_INTERPOLATION);
@@ -230,7 +234,7 @@ impl Lowerer<'_> {
         if modifiers.has(Modifiers::PRECISE) {
             self.precise.push(variable);
         }
-        self.decorate_inline(variable, &leaf.declaration);
+        self.decorate_inline(variable, leaf.declaration);
     }
 
     /// An output that is never written stays, since the next stage may declare it; but see `preserved`.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use spirv::BuiltIn;
 
 use super::semantics::{self, Kind, Meaning, Points};
-use super::{Leaf, Node, StageNodeId};
+use super::{Leaf, Node, StageNodeId, Variables};
 use crate::hir::{AttributeKind, Declaration, Modifiers};
 use crate::ir::{StageVariable, Ty};
 use crate::lower::Lowerer;
@@ -38,11 +38,11 @@ struct Inherited {
     next: u32,
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
     /// The node of a parameter or result whose type, for one vertex, is `ty`.
     pub(super) fn flatten(
         &mut self,
-        declaration: &Declaration,
+        declaration: &'a Declaration,
         ty: TypeId,
         point: Points,
         vertices: Option<u32>,
@@ -70,7 +70,7 @@ impl Lowerer<'_> {
 
     fn flatten_within(
         &mut self,
-        declaration: &Declaration,
+        declaration: &'a Declaration,
         ty: TypeId,
         mut context: Context,
         inherited: &mut Option<Inherited>,
@@ -108,7 +108,7 @@ impl Lowerer<'_> {
 
     fn leaf(
         &mut self,
-        declaration: &Declaration,
+        declaration: &'a Declaration,
         ty: TypeId,
         context: Context,
         semantic: Option<&mut Inherited>,
@@ -162,16 +162,13 @@ impl Lowerer<'_> {
                 blend_index: blend_index.unwrap_or(0),
                 ty,
             },
-            declaration: Rc::new(Declaration {
-                modifiers: declaration.modifiers.with(context.modifiers),
-                ..declaration.clone()
-            }),
-            is_flat_itself: declaration.modifiers.has(Modifiers::NO_INTERPOLATION),
+            declaration,
+            modifiers: declaration.modifiers.with(context.modifiers),
             spelled: semantic.spelled,
             point: context.point,
             built_in,
             vertices: context.vertices,
-            variables: Rc::default(),
+            variables: Variables::NONE,
             stored: Ty::NONE,
             first: 0,
         });
@@ -181,7 +178,7 @@ impl Lowerer<'_> {
     /// The built-in that a value is, or `Some(None)` for an ordinary variable. Reports what may not stand there.
     fn meaning(
         &mut self,
-        declaration: &Declaration,
+        declaration: &'a Declaration,
         ty: TypeId,
         context: Context,
         semantic: &Inherited,
@@ -192,11 +189,13 @@ impl Lowerer<'_> {
             None => (&semantic.name[..], semantics::SYSTEM_VALUES),
         };
         let is_own = named.is_none() && !name.starts_with("SV_");
-        let found =
-            table.iter().filter(|_| !is_own).find(|meaning| meaning.at.has(context.point) && meaning.name == name);
+        if is_own && context.point.has(semantics::USER) {
+            return Some(None);
+        }
+        let found = table.iter().find(|meaning| meaning.at.has(context.point) && meaning.name == name);
         let spelled = self.names.text(named.unwrap_or(semantic.spelled));
         let Some(meaning) = found else {
-            if is_own && context.point.has(semantics::USER) || super::locations::has_raw_placement(declaration) {
+            if super::locations::has_raw_placement(declaration) {
                 return Some(None);
             }
             let side = if context.point.has(semantics::INPUTS) { "input" } else { "output" };

@@ -1,19 +1,33 @@
 //! Casts, constructors and initializer lists: all pour scalars from some values into another type.
 
+use std::ops::Range;
+
 use super::{Held, Pick};
 use crate::ir::{Lane, Ty, Value};
 use crate::lower::Lowerer;
+use crate::lower::memory::COMPOSITE_LIMIT;
 use crate::types::{Scalar, Shape, Type, TypeId};
 
 /// What remains to be poured, last first. An item is opened only when a whole one does not fit.
 struct Stream {
     items: Vec<(Held, TypeId)>,
-    /// The components of the open numeric item, last first.
-    lanes: Vec<Lane>,
+    /// The components of the open numeric item, and those of them that remain.
+    lanes: [Lane; 16],
+    remaining: Range<usize>,
     /// One scalar that fills everything.
     spread: Option<Value>,
     /// How many components the number being filled still takes.
     room: u32,
+}
+
+impl Stream {
+    fn of(items: Vec<(Held, TypeId)>) -> Stream {
+        Stream { items, lanes: [Lane::NONE; 16], remaining: 0..0, spread: None, room: 0 }
+    }
+
+    fn is_between_items(&self) -> bool {
+        self.remaining.start == self.remaining.end
+    }
 }
 
 impl Lowerer<'_> {
@@ -30,7 +44,7 @@ impl Lowerer<'_> {
         if matches!(types.get(to), Type::Array(_, None) | Type::Object(_)) && types.traits(to).opaque {
             return held;
         }
-        let mut stream = Stream { items: vec![(held, from)], lanes: Vec::new(), spread: None, room: 0 };
+        let mut stream = Stream::of(vec![(held, from)]);
         if types.traits(from).leaves == 1 && !types.traits(from).opaque {
             let scalar = self.next_lane(&mut stream);
             let scalar = self.builder.lane_value(scalar);
@@ -45,7 +59,7 @@ impl Lowerer<'_> {
 
     pub(in crate::lower) fn compose(&mut self, mut items: Vec<(Held, TypeId)>, ty: TypeId) -> Held {
         items.reverse();
-        self.pour(&mut Stream { items, lanes: Vec::new(), spread: None, room: 0 }, ty)
+        self.pour(&mut Stream::of(items), ty)
     }
 
     /// Numbers, enums and buffer pointers convert as numbers.
@@ -101,7 +115,7 @@ impl Lowerer<'_> {
     fn pour(&mut self, stream: &mut Stream, ty: TypeId) -> Held {
         let types = &self.program.types;
         let wanted = types.traits(ty).leaves;
-        while let (Some(&(held, found)), true) = (stream.items.last(), stream.lanes.is_empty()) {
+        while let (Some(&(held, found)), true) = (stream.items.last(), stream.is_between_items()) {
             if found == ty {
                 stream.items.pop();
                 return held;
@@ -135,11 +149,7 @@ impl Lowerer<'_> {
 
     /// An array as one value, so that indexing it by a computed value copies it to memory once.
     fn whole_array(&mut self, group: Held, ty: TypeId) -> Held {
-        if self.part_count(ty) as usize > crate::lower::memory::COMPOSITE_LIMIT {
-            group
-        } else {
-            Held::Value(self.value_of(group, ty))
-        }
+        if self.part_count(ty) as usize > COMPOSITE_LIMIT { group } else { Held::Value(self.value_of(group, ty)) }
     }
 
     /// Cuts a value for field `index` of `holder` to the width of that field.
@@ -158,11 +168,12 @@ impl Lowerer<'_> {
         let Some((held, ty)) = stream.items.pop() else { return };
         if let Some((_, shape)) = self.as_number(ty) {
             let value = self.value_of(held, ty);
-            let start = stream.lanes.len();
-            for index in 0..shape.count() {
-                stream.lanes.push(self.component(value, index));
+            stream.remaining = 0..shape.count() as usize;
+            let mut index = 0;
+            while index < stream.remaining.end {
+                stream.lanes[index] = self.component(value, index as u32);
+                index += 1;
             }
-            stream.lanes[start..].reverse();
         } else if self.is_aggregate(ty) {
             let start = stream.items.len();
             for index in 0..self.part_count(ty) {
@@ -176,18 +187,19 @@ impl Lowerer<'_> {
     }
 
     fn next_lane(&mut self, stream: &mut Stream) -> Lane {
-        while stream.lanes.is_empty() && !stream.items.is_empty() {
+        while stream.is_between_items() && !stream.items.is_empty() {
             self.open(stream);
         }
-        stream
-            .lanes
-            .pop()
-            .unwrap_or_else(|| Lane { source: stream.spread.unwrap_or_else(|| self.builder.uint(0)), index: 0 })
+        if stream.is_between_items() {
+            return Lane { source: stream.spread.unwrap_or_else(|| self.builder.uint(0)), index: 0 };
+        }
+        stream.remaining.start += 1;
+        stream.lanes[stream.remaining.start - 1]
     }
 
     fn next_lane_as(&mut self, stream: &mut Stream, scalar: Scalar) -> Lane {
         // A vector converts in one instruction, if its other components have not gone elsewhere.
-        if let (Some((held, ty)), true) = (stream.items.last_mut(), stream.lanes.is_empty())
+        if let (true, Some((held, ty))) = (stream.is_between_items(), stream.items.last_mut())
             && let Some((found, shape)) = ty.as_numeric()
             && found != scalar
             && shape.count() <= stream.room
