@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use shader_build_hlsl::source::{LoadError, Loader, SourceFile};
@@ -54,6 +54,24 @@ impl Files {
         }
     }
 
+    /// The compiler's name for `path`, which need not exist: with `/` between names, relative if it can be, and in the
+    /// letter case of its folders as far as there are any.
+    pub(crate) fn name_of(&self, path: &str) -> String {
+        let path = self.shorten(self.relative(path).unwrap_or_else(|| with_slashes(path)));
+        let mut ends = [path.len()].into_iter().chain(path.rmatch_indices('/').map(|(at, _)| at));
+        ends.find_map(|end| Some(self.true_spelling(&path[..end]).ok()? + &path[end..])).unwrap_or(path)
+    }
+
+    /// The way from the root to the absolute `path`. On Windows there is none to another drive, and none out of a
+    /// junction or a substituted drive, since `..` there only takes back a name.
+    fn relative(&self, path: &str) -> Option<String> {
+        let target = Some(Path::new(path)).filter(|path| path.is_absolute())?.canonicalize().ok()?;
+        let way = self.root.canonicalize().ok()?.ancestors().enumerate().find_map(|(up, ancestor)| {
+            Some("../".repeat(up) + &with_slashes(target.strip_prefix(ancestor).ok()?.to_str()?))
+        })?;
+        (self.root.join(&way).canonicalize().ok()? == target).then_some(way)
+    }
+
     /// The file at `path`. It is read once, so that what is hashed is what is compiled.
     pub(crate) fn content(&self, path: &str) -> Arc<Result<Content, LoadError>> {
         self.contents.get(path, &|| self.read(path))
@@ -69,7 +87,7 @@ impl Files {
     }
 
     fn read(&self, path: &str) -> Result<Content, LoadError> {
-        let path = self.shorten(path.replace('\\', "/"));
+        let path = self.shorten(with_slashes(path));
         if !self.portable
             && let Ok(bytes) = self.read_exactly(&path)
         {
@@ -94,7 +112,8 @@ impl Files {
 
     /// `path` without `.` and `..`, unless a symbolic link makes that another file.
     fn shorten(&self, path: String) -> String {
-        let short = normalize(&path);
+        let (start, rest) = path.split_at(self.start_of(&path));
+        let short = start.to_owned() + &normalize(rest);
         let real = |path: &str| self.locate(path).parent().map(|folder| folder.join(".").canonicalize().ok());
         let differs = short != path && path.contains("..") && {
             let long = real(&path).flatten();
@@ -103,15 +122,25 @@ impl Files {
         if differs { path } else { short }
     }
 
+    /// The length of the mount, drive or network share that `path` starts with. No folder lists those, and `..` does
+    /// not take them back.
+    fn start_of(&self, path: &str) -> usize {
+        let first = path.split('/').next().unwrap_or(path);
+        match Path::new(path).components().next() {
+            Some(Component::Prefix(prefix)) => prefix.as_os_str().len(),
+            _ if self.mounts.iter().any(|(mount, _)| mount == first) => first.len(),
+            _ => 0,
+        }
+    }
+
     /// `path` with each name in the letter case that its folder lists.
     fn true_spelling(&self, path: &str) -> Result<String, LoadError> {
-        let mut spelt = String::with_capacity(path.len());
-        let last = path.matches('/').count();
-        for (at, name) in path.split('/').enumerate() {
-            let is_root = at == 0 && (name.ends_with(':') || self.mounts.iter().any(|(mount, _)| mount == name));
+        let (start, rest) = path.split_at(self.start_of(path));
+        let (mut spelt, last) = (start.to_owned(), rest.matches('/').count());
+        for (at, name) in rest.split('/').enumerate() {
             let listing = self.listings.get(&spelt, &|| self.list(&spelt));
             let found = match listing.get(&name.to_lowercase()).map_or(&[][..], Vec::as_slice) {
-                _ if is_root || matches!(name, "" | "." | "..") => name,
+                _ if matches!(name, "" | "." | "..") => name,
                 [only] => only,
                 // A name may open and not be listed: Windows has short names, and macOS two spellings of an accent.
                 [] if (at < last || !name.is_ascii()) && self.locate(&format!("{spelt}{name}")).exists() => name,
@@ -157,6 +186,16 @@ impl Loader for Files {
     fn identity(&self, path: &Path) -> PathBuf {
         let located = self.locate(&path.to_string_lossy());
         located.canonicalize().unwrap_or(located)
+    }
+}
+
+/// `path` with `/` between names, and without the `\\?\` that `canonicalize` adds on Windows.
+fn with_slashes(path: &str) -> String {
+    let path = path.replace('\\', "/");
+    match path.strip_prefix("//?/") {
+        Some(drive) if drive.get(1..2) == Some(":") => drive.to_owned(),
+        Some(share) if share.starts_with("UNC/") => share.replacen("UNC/", "//", 1),
+        _ => path,
     }
 }
 

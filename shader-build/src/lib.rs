@@ -17,6 +17,7 @@ mod incremental;
 mod naga_check;
 mod package;
 mod permutations;
+mod recompile;
 mod shader;
 mod workers;
 
@@ -50,15 +51,18 @@ pub fn module_bytes(words: &[u32]) -> Vec<u8> {
 
 /// The words of a `.spv` file of either byte order, or `None` if it is not one.
 pub fn module_words(bytes: &[u8]) -> Option<Vec<u32>> {
-    const MAGIC: u32 = 0x0723_0203;
     let (chunks @ [first, ..], []) = bytes.as_chunks() else { return None };
-    let read = [u32::from_le_bytes, u32::from_be_bytes].into_iter().find(|read| read(*first) == MAGIC)?;
+    let read = [u32::from_le_bytes, u32::from_be_bytes].into_iter().find(|read| read(*first) == spirv::MAGIC_NUMBER)?;
     Some(chunks.iter().map(|chunk| read(*chunk)).collect())
 }
 
 /// An error at a place in a file.
 fn error_at(location: Option<&hlsl::source::Location>, text: impl Into<String>) -> Message {
     Message { location: location.cloned(), ..Message::error(text) }
+}
+
+fn cannot_write(folder: &std::path::Path, error: &std::io::Error) -> Message {
+    Message::error(format!("cannot write to {}: {error}", folder.display()))
 }
 
 /// `text`, followed by the candidate that `wanted` is a misspelling of, if there is one.

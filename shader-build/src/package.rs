@@ -70,7 +70,7 @@ impl Package {
     pub(crate) fn open(&self) -> Result<OpenPackage, Vec<Message>> {
         let manifest = Manifest::read(&self.root).map_err(|message| vec![*message])?;
         let settings = Settings::read(&self.root, manifest, &self.config.entries, &self.features, self.debug)?;
-        let mut include_dirs = settings.shader_dirs();
+        let mut include_dirs = settings.shader_dirs.clone();
         include_dirs.extend(settings.package.export.iter().cloned());
         let mut mounts: Vec<(String, PathBuf)> = Vec::new();
         for dir in &self.imported_dirs {

@@ -1,17 +1,17 @@
 //! Compiles one permutation of one shader, or imports one `.spv` file.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use shader_build_hlsl::options::{Define, Flavor};
+use shader_build_hlsl::options::Flavor;
 use shader_build_hlsl::source::{LoadError, Loader};
 use shader_build_hlsl::{CompiledEntryPoint, Compiler, EntryPoints, Job, Output, Reflected};
-use shader_build_reflect::{Reflection, Refusal, import_spirv};
+use shader_build_reflect::{Refusal, import_spirv};
 
 use crate::config::ShaderSettings;
 use crate::discover::{HEADER_EXTENSION, has_extension};
-use crate::permutations::{Merger, Plan, stages};
-use crate::{Files, Message, Package, Workers, module_words, naga_check};
+use crate::permutations::{Defines, stages};
+use crate::{Files, Message, module_words, naga_check};
 
 /// Runs `job`. If the compiler panics, the output has an error that says so, and `compiler` starts afresh.
 pub fn compile_guarded(compiler: &mut Compiler, job: &Job<'_>, loader: &dyn Loader) -> Output {
@@ -29,13 +29,13 @@ fn guard(compiler: &mut Compiler, path: &Path, work: &dyn Fn(&mut Compiler) -> O
     })
 }
 
-/// Compiles the shader at `path` with some more `defines`. Why wgpu refuses an entry point ends up in the reflection.
+/// Compiles the shader at `path` with the `defines` of a permutation. Why wgpu refuses an entry point ends up in the reflection.
 pub(crate) fn compile(
     compiler: &mut Compiler,
     files: &Files,
     path: &str,
     settings: &ShaderSettings,
-    defines: Vec<Define>,
+    defines: Defines,
 ) -> Output {
     let mut output = if has_extension(path, "spv") {
         let refuse = |reason| Output {
@@ -46,8 +46,7 @@ pub(crate) fn compile(
         guard(compiler, Path::new(path), &|_| import(files, path, settings).unwrap_or_else(refuse))
     } else {
         let mut options = settings.options.clone();
-        options.language.defines.retain(|known| defines.iter().all(|define| define.name != known.name));
-        options.language.defines.extend(defines);
+        defines.apply(&mut options.language.defines);
         let none = EntryPoints::Named(Vec::new());
         let entry_points = if has_extension(path, HEADER_EXTENSION) { &none } else { &settings.entry_points };
         let flavors = &settings.flavors;
@@ -91,36 +90,6 @@ fn import(files: &Files, path: &str, settings: &ShaderSettings) -> Result<Output
         reflection: Some(Reflected { automatic: vec![false; model.descriptors.len()], model, slang }),
         ..Output::default()
     })
-}
-
-impl Package {
-    /// Compiles shaders again, for a program that was built when they had these reflections. The number is that of a
-    /// permutation.
-    ///
-    /// The modules have the bindings and locations that the program knows. The paths are those of the files that were
-    /// read or looked for.
-    pub fn recompile(&self, shaders: &[(&Reflection, u32)]) -> Vec<(Output, Vec<PathBuf>)> {
-        let package = self.open();
-        Workers::new(None).map(shaders.len(), &|compiler, at| {
-            let (built, permutation) = shaders[at];
-            let compiled = package.as_ref().map_err(Clone::clone).and_then(|package| {
-                let settings = package.shader_settings(&package.settings.overrides_of(&built.source));
-                let settings = settings.map_err(|message| vec![*message])?;
-                let defines = Plan::of_axes(built.permutations.clone()).defines(permutation);
-                let output = compile(compiler, &package.files, &built.source, &settings, defines);
-                let inputs = inputs_of(&built.source, &output).map(|path| package.files.locate(&path)).collect();
-                Ok((output, inputs))
-            });
-            let (mut output, inputs) =
-                compiled.unwrap_or_else(|messages| (Output { messages, ..Output::default() }, Vec::new()));
-            if !built.permutations.is_empty() {
-                let mut merger = Merger::starting_from(built.clone());
-                merger.fit(&mut output, "the edited one");
-                output.reflection = Some(merger.union);
-            }
-            (output, inputs)
-        })
-    }
 }
 
 /// The paths that were read or tried for the shader at `path`, its own included.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use shader_build_reflect::sort;
 
 use crate::package::DESCRIPTION_FILE;
-use crate::{Builder, Config, Message, Package, Report, Workers, write_if_changed};
+use crate::{Builder, Config, Package, Report, Workers, cannot_write, write_if_changed};
 
 /// The metadata key by which a crate hands folders of headers to its dependents.
 const INCLUDE_KEY: &str = "hlsl_include";
@@ -37,7 +37,7 @@ pub fn run_build_script(config: &Config) {
 
     let described = write_if_changed(&out_dir.join(DESCRIPTION_FILE), package.describe().as_bytes());
     let watched = described.and_then(|()| watch::paths(&package.root, &out_dir, &report)).unwrap_or_else(|error| {
-        report.messages.push(Message::error(format!("cannot write to {}: {error}", out_dir.display())));
+        report.messages.push(cannot_write(&out_dir, &error));
         Vec::new()
     });
     print!("{}", directives(&package, &report, &watched));

@@ -1,30 +1,17 @@
 //! The table of options: what each key accepts and what it changes.
 
-use std::path::{Path, PathBuf};
-
-use serde_json::Value;
+use shader_build_hlsl::EntryPoints;
 use shader_build_hlsl::options::{
     BufferLayout, DebugInfo, Define, Extensions, Flavor, LanguageVersion, Mapping, ShaderModel, Shift, TargetEnv,
     WarningLevel,
 };
-use shader_build_hlsl::{EntryPoints, Pragma};
 use shader_build_reflect::Stage;
-use shader_build_reflect::outputs::{Math, normalize};
-use shader_build_reflect::sort;
+use shader_build_reflect::outputs::Math;
 
+use super::input::{Context, Input};
 use super::{Entry, Glob, PackageSettings, ShaderSettings};
 use crate::dxc::{Arguments, one_of};
 use crate::with_suggestion;
-
-/// What the meaning of a value can depend on.
-#[derive(Clone, Debug)]
-pub struct Context {
-    pub root: PathBuf,
-    /// The Cargo features that are on.
-    pub features: Vec<String>,
-    pub known_features: Vec<String>,
-    pub has_links: bool,
-}
 
 /// An error continues a sentence that starts with the key.
 type Setter<T> = fn(&mut T, Input<'_>) -> Result<(), String>;
@@ -211,79 +198,4 @@ fn set<T>(place: &mut T, value: T) -> Result<(), String> {
 fn push<T>(list: &mut Vec<T>, item: T) -> Result<(), String> {
     list.push(item);
     Ok(())
-}
-
-/// An entry's value, or a part of it.
-#[derive(Clone, Copy)]
-struct Input<'a> {
-    value: &'a Value,
-    entry: &'a Entry,
-    context: &'a Context,
-}
-
-impl<'a> Input<'a> {
-    fn wanted(self, what: &str) -> String {
-        format!("takes {what}, not `{}`", self.value)
-    }
-
-    fn flag(self) -> Result<bool, String> {
-        self.value.as_bool().ok_or_else(|| self.wanted("true or false"))
-    }
-
-    fn number(self) -> Result<u32, String> {
-        self.value.as_u64().and_then(|number| number.try_into().ok()).ok_or_else(|| self.wanted("a whole number"))
-    }
-
-    fn text(self) -> Result<String, String> {
-        match self.value {
-            Value::String(text) => Ok(text.clone()),
-            Value::Number(number) => Ok(number.to_string()),
-            _ => Err(self.wanted("a string")),
-        }
-    }
-
-    /// A list of strings, or one string.
-    fn list(self) -> Result<Vec<String>, String> {
-        let items = self.value.as_array().map_or(std::slice::from_ref(self.value), Vec::as_slice);
-        let texts: Result<_, _> = items.iter().map(|value| Input { value, ..self }.text()).collect();
-        texts.map_err(|_| self.wanted("a list of strings"))
-    }
-
-    fn each(self, visit: &mut dyn FnMut(&str) -> Result<(), String>) -> Result<(), String> {
-        self.list()?.iter().try_for_each(|text| visit(text))
-    }
-
-    /// Visits a table in the order of its keys, whichever features another crate gives `serde_json`.
-    fn each_member(self, visit: &mut dyn FnMut(&str, Input<'a>) -> Result<(), String>) -> Result<(), String> {
-        let mut members: Vec<_> = self.value.as_object().ok_or_else(|| self.wanted("a table"))?.iter().collect();
-        sort::by_key(&mut members, |(key, _)| *key);
-        members.into_iter().try_for_each(|(key, value)| visit(key, Input { value, ..self }))
-    }
-
-    /// Folders, each as a path relative to the package.
-    fn existing_folders(self) -> Result<Vec<String>, String> {
-        let root = &self.context.root;
-        let folder = |text: &String| match root.join(text.replace('\\', "/")).is_dir() {
-            true => Ok(relative_to(root, text)),
-            false => Err(format!("names `{text}`, which is not a folder")),
-        };
-        self.list()?.iter().map(folder).collect()
-    }
-
-    fn pragma(self, text: String) -> Pragma {
-        Pragma { text, location: self.entry.location.clone() }
-    }
-}
-
-fn relative_to(root: &Path, folder: &str) -> String {
-    let (Ok(root), true, Ok(target)) =
-        (root.canonicalize(), Path::new(folder).is_absolute(), Path::new(folder).canonicalize())
-    else {
-        return normalize(folder);
-    };
-    // On Windows, a folder on another drive has no relative path.
-    let relative = root.ancestors().enumerate().find_map(|(up, ancestor)| {
-        Some(format!("{}{}", "../".repeat(up), target.strip_prefix(ancestor).ok()?.to_string_lossy()))
-    });
-    normalize(relative.as_deref().unwrap_or(folder))
 }

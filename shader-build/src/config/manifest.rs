@@ -40,16 +40,27 @@ impl Manifest {
 
         let mut manifest =
             Manifest { has_links: find(&document, &["package", "links"]).is_some(), ..Manifest::default() };
-        for table in ["features", "dependencies"] {
-            manifest
-                .features
-                .extend(members(find(&document, &[table])).iter().map(|(key, _)| key.get_ref().to_string()));
+        let platforms = members(find(&document, &["target"]));
+        for holder in platforms.into_iter().map(|(_, platform)| platform).chain([&document]) {
+            for table in ["features", "dependencies", "build-dependencies"] {
+                let names = members(find(holder, &[table])).into_iter().map(|(key, _)| key.get_ref().to_string());
+                manifest.features.extend(names);
+            }
+        }
+        let misplaced = |name: &Spanned<DeString<'_>>| match name
+            .get_ref()
+            .replace(['_', '-'], "")
+            .eq_ignore_ascii_case("shaderbuild")
+        {
+            true => Err(fail(name.span(), "the table of options is `[package.metadata.shader-build]`")),
+            false => Ok(()),
+        };
+        for (name, _) in members(find(&document, &["workspace", "metadata"])) {
+            misplaced(name)?;
         }
         for (name, table) in members(find(&document, &["package", "metadata"])) {
             if name.get_ref() != TABLE {
-                if name.get_ref().replace(['_', '-'], "").eq_ignore_ascii_case("shaderbuild") {
-                    return Err(fail(name.span(), "the table of options is `[package.metadata.shader-build]`"));
-                }
+                misplaced(name)?;
                 continue;
             }
             let as_table = |name: &Spanned<DeString<'_>>, value: &DeValue<'_>| match value.is_table() {

@@ -1,5 +1,6 @@
 //! Options, whether from `Cargo.toml` or from code.
 
+mod input;
 mod keys;
 mod manifest;
 mod settings;
@@ -8,7 +9,7 @@ use serde_json::{Value, json};
 use shader_build_hlsl::source::Location;
 
 pub(crate) use manifest::{Manifest, package_name};
-pub(crate) use settings::{Glob, PackageSettings, Settings, ShaderSettings};
+pub(crate) use settings::{Glob, PackageSettings, Settings, ShaderSettings, USUAL_DIR};
 
 /// One option with its value, in the form that both sources share.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,14 +3,18 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
+use shader_build_hlsl::diagnostics::Severity;
 use shader_build_hlsl::options::{DebugInfo, Flavor, Options};
 use shader_build_hlsl::{EntryPoints, Pragma};
 use shader_build_reflect::outputs::{Math, normalize};
 use shader_build_reflect::sort;
 
-use super::keys::{self, Context};
-use super::{Entry, Manifest};
-use crate::{Message, error_at};
+use super::input::Context;
+use super::{Entry, Manifest, keys};
+use crate::{Files, Message, error_at};
+
+/// The shader folder of a package without the `dirs` option.
+pub const USUAL_DIR: &str = "shaders";
 
 /// The options that say which files are shaders.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +50,8 @@ impl ShaderSettings {
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub package: PackageSettings,
+    /// The folders that a shader's name may be relative to, besides the package's.
+    pub shader_dirs: Vec<String>,
     base: ShaderSettings,
     overrides: Vec<(Glob, Entry)>,
     context: Context,
@@ -72,10 +78,18 @@ impl Settings {
         // A more specific glob is usually a longer one, and it should have the last word.
         sort::by_key(&mut entries, |entry| entry.glob.as_ref().map(|glob| glob.replace(['*', '?'], "").len()));
         let context = Context { root: root.to_owned(), features: features.to_vec(), known_features, has_links };
-        let mut settings = Settings { package: PackageSettings::default(), base, overrides: Vec::new(), context };
+        let mut settings = Settings {
+            package: PackageSettings::default(),
+            shader_dirs: Vec::new(),
+            base,
+            overrides: Vec::new(),
+            context,
+        };
         let errors: Vec<Message> = (entries.iter().chain(from_code))
             .filter_map(|entry| settings.add(entry).err().map(|text| error_at(entry.location.as_ref(), text)))
             .collect();
+        let usual_dir = || vec![Files::of_package(root.to_owned(), Vec::new()).name_of(USUAL_DIR)];
+        settings.shader_dirs = settings.package.dirs.clone().unwrap_or_else(usual_dir);
         if errors.is_empty() { Ok(settings) } else { Err(errors) }
     }
 
@@ -88,11 +102,6 @@ impl Settings {
                 Ok(())
             }
         }
-    }
-
-    /// The folders that a shader's name may be relative to, besides the package's.
-    pub fn shader_dirs(&self) -> Vec<String> {
-        self.package.dirs.clone().unwrap_or_else(|| vec!["shaders".to_owned()])
     }
 
     /// Which overrides apply to the shader at `path`. Shaders with equal lists have equal settings.
@@ -114,7 +123,7 @@ impl Settings {
     pub fn idle_overrides(&self, paths: &[String]) -> Vec<Message> {
         let idle = self.overrides.iter().filter(|(glob, _)| !paths.iter().any(|path| self.matches(glob, path)));
         let warn = |(_, entry): &(Glob, Entry)| Message {
-            severity: shader_build_hlsl::diagnostics::Severity::Warning,
+            severity: Severity::Warning,
             ..error_at(entry.location.as_ref(), format!("no shader matches `{}`", entry.glob.as_deref().unwrap_or("")))
         };
         idle.map(warn).collect()
@@ -123,7 +132,7 @@ impl Settings {
     /// Whether `path` matches, taken as relative to the package or to a shader folder.
     pub fn matches(&self, glob: &Glob, path: &str) -> bool {
         let inside = |dir: &String| path.strip_prefix(dir)?.strip_prefix('/');
-        glob.matches(path) || self.shader_dirs().iter().filter_map(inside).any(|path| glob.matches(path))
+        glob.matches(path) || self.shader_dirs.iter().filter_map(inside).any(|path| glob.matches(path))
     }
 }
 
@@ -136,7 +145,8 @@ impl Glob {
     /// The error continues a sentence that starts with the option.
     pub fn new(text: &str) -> Result<Glob, String> {
         let short = normalize(text);
-        let pattern = if short.contains('/') || text.starts_with("./") { short } else { format!("**/{short}") };
+        let is_anchored = text.trim_end_matches(['/', '\\']).contains(['/', '\\']);
+        let pattern = if is_anchored { short.trim_start_matches('/').to_owned() } else { format!("**/{short}") };
         glob::Pattern::new(&pattern).map(Glob).map_err(|error| format!("has the bad glob `{text}`: {}", error.msg))
     }
 

@@ -1,15 +1,14 @@
-//! What earlier builds learnt, in a file that is quick to read without optimization.
+//! What earlier builds learnt.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::{env, fs, io};
 
-use shader_build_hlsl::diagnostics::{Note, Severity};
-use shader_build_hlsl::source::Location;
-use shader_build_reflect::outputs::{ContentHash, SetUsage};
+use shader_build_reflect::outputs::SetUsage;
 use shader_build_reflect::sort;
 
+use super::encoding::{Reader, Writer, read_message, write_message};
 use crate::{Files, Message};
 
 /// What compiling one shader gave, and from what.
@@ -81,7 +80,7 @@ impl<'a> Cache<'a> {
         pairs.filter(|(outcome, path)| outcome.path != *path).map(|(_, path)| path).collect()
     }
 
-    /// Replaces the file, in one step, with the kept outcomes.
+    /// Replaces the file with the kept outcomes. If that is cut short, the file reads as damaged.
     pub fn save(&mut self) -> io::Result<()> {
         if self.saved.replace(self.kept.len()) == Some(self.kept.len()) {
             return Ok(());
@@ -99,9 +98,7 @@ impl<'a> Cache<'a> {
             });
             out.list(&outcome.messages, &write_message);
         });
-        let temporary = self.file.with_extension("new");
-        fs::write(&temporary, out.0)?;
-        fs::rename(temporary, &self.file)
+        fs::write(&self.file, out.0)
     }
 }
 
@@ -130,91 +127,4 @@ fn read_outcomes(from: &mut Reader<'_>, files: &Files) -> Option<Vec<Option<Outc
         let inputs: Option<Vec<_>> = inputs.into_iter().collect();
         Some(inputs.map(|inputs| Outcome { path, settings, inputs, outputs, has_modules, usage, messages }))
     })
-}
-
-fn write_message(out: &mut Writer, message: &Message) {
-    out.number(message.is_error().into()).text(&message.text);
-    out.list(message.name.as_slice(), &|out, name| _ = out.text(name));
-    out.list(message.location.as_slice(), &write_location);
-    out.list(&message.included_from, &write_location);
-    out.list(&message.notes, &|out, note| out.text(&note.text).list(note.location.as_slice(), &write_location));
-    out.list(&message.help, &|out, help| _ = out.text(help));
-}
-
-fn read_message(from: &mut Reader<'_>) -> Option<Message> {
-    Some(Message {
-        severity: if from.number()? == 0 { Severity::Warning } else { Severity::Error },
-        text: from.text()?,
-        name: from.list(&Reader::text)?.pop(),
-        location: from.list(&read_location)?.pop(),
-        included_from: from.list(&read_location)?,
-        notes: from.list(&|from| Some(Note { text: from.text()?, location: from.list(&read_location)?.pop() }))?,
-        help: from.list(&Reader::text)?,
-    })
-}
-
-fn write_location(out: &mut Writer, at: &Location) {
-    out.text(&at.file).number(at.line.into()).number(at.column.into()).number(at.length.into()).text(&at.source_line);
-}
-
-fn read_location(from: &mut Reader<'_>) -> Option<Location> {
-    let (file, line, column, length) = (from.text()?, from.word()?, from.word()?, from.word()?);
-    Some(Location { file, line, column, length, source_line: from.text()? })
-}
-
-struct Writer(Vec<u8>);
-
-impl Writer {
-    fn bytes(&mut self, bytes: &[u8]) -> &mut Writer {
-        self.0.extend_from_slice(bytes);
-        self
-    }
-
-    fn number(&mut self, number: u64) -> &mut Writer {
-        self.bytes(&number.to_le_bytes())
-    }
-
-    fn hash(&mut self, hash: ContentHash) -> &mut Writer {
-        self.bytes(&hash.0.to_le_bytes())
-    }
-
-    fn text(&mut self, text: &str) -> &mut Writer {
-        self.number(text.len() as u64).bytes(text.as_bytes())
-    }
-
-    fn list<T>(&mut self, items: &[T], write: &dyn Fn(&mut Writer, &T)) {
-        self.number(items.len() as u64);
-        items.iter().for_each(|item| write(self, item));
-    }
-}
-
-struct Reader<'a>(&'a [u8]);
-
-impl Reader<'_> {
-    fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
-        let (first, rest) = self.0.split_first_chunk()?;
-        self.0 = rest;
-        Some(*first)
-    }
-
-    fn number(&mut self) -> Option<u64> {
-        self.array().map(u64::from_le_bytes)
-    }
-
-    fn word(&mut self) -> Option<u32> {
-        self.number()?.try_into().ok()
-    }
-
-    fn hash(&mut self) -> Option<ContentHash> {
-        self.array().map(|bytes| ContentHash(u128::from_le_bytes(bytes)))
-    }
-
-    fn text(&mut self) -> Option<String> {
-        let length = self.number()? as usize;
-        str::from_utf8(self.0.split_off(..length)?).ok().map(str::to_owned)
-    }
-
-    fn list<T>(&mut self, read: &dyn Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
-        (0..self.number()?).map(|_| read(self)).collect()
-    }
 }

@@ -13,7 +13,7 @@ use super::cache::Outcome;
 use super::store::{Pack, Store};
 use crate::config::ShaderSettings;
 use crate::discover::has_extension;
-use crate::permutations::{Merger, Plan};
+use crate::permutations::{Defines, Merger, Plan};
 use crate::{Files, Message, shader};
 
 /// How many permutations are in memory at once.
@@ -35,7 +35,7 @@ pub fn compile_all(
     // Compiling a shader is how its pragmas are found. For one with permutations, nothing else of that counts.
     let first_pass = builder.workers.map(shaders.len(), &|compiler, at| {
         let (path, settings) = shaders[at];
-        let mut output = compile(compiler, path, settings, Vec::new());
+        let mut output = compile(compiler, path, settings, Defines::default());
         let mut shader = Shader { path, settings, store, parts: Parts::default() };
         shader.note_inputs(&output);
         match Plan::read(&[&output.permutation_pragmas[..], &settings.permutations].concat()) {

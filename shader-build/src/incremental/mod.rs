@@ -5,11 +5,12 @@
 
 mod cache;
 mod compile;
+mod encoding;
 mod store;
 
 use std::collections::{HashMap, HashSet};
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use shader_build_hlsl::source::LoadError;
 use shader_build_reflect::outputs::{self, Outputs};
@@ -17,10 +18,13 @@ use shader_build_reflect::outputs::{self, Outputs};
 use crate::config::ShaderSettings;
 use crate::discover::{self, HEADER_EXTENSION, has_extension};
 use crate::package::OpenPackage;
-use crate::{Message, Package, Workers};
+use crate::{Message, Package, Workers, cannot_write};
 use cache::{Cache, Outcome};
 use store::Store;
 pub use store::write_if_changed;
+
+const CACHE_FILE: &str = "shader-build.cache";
+const LOCK_FILE: &str = "shader-build.lock";
 
 /// One build of one package.
 pub struct Builder<'a> {
@@ -39,13 +43,13 @@ pub struct Builder<'a> {
 pub struct Report {
     /// Errors and warnings, also those of shaders that were fresh. Each appears once.
     pub messages: Vec<Message>,
-    /// The paths of all shaders.
+    /// The paths of all shaders, or none if the build stopped before their outputs were up to date.
     pub shaders: Vec<String>,
     /// The paths of those that were compiled.
     pub compiled: Vec<String>,
     /// The files that shaders read.
     pub files: Vec<PathBuf>,
-    /// The paths that `#include` tried in vain.
+    /// The paths that `#include` tried in vain, in the letter case of the folders that exist.
     pub missing: Vec<PathBuf>,
     /// The folders and files whose change can mean a new shader.
     pub searched: Vec<PathBuf>,
@@ -70,9 +74,7 @@ impl Builder<'_> {
             Err(messages) => report.messages = messages,
             Ok(package) => {
                 if let Err(error) = self.update(&package, &mut report) {
-                    report
-                        .messages
-                        .push(Message::error(format!("cannot write to {}: {error}", self.out_dir.display())));
+                    report.messages.push(cannot_write(self.out_dir, &error));
                 }
             }
         }
@@ -85,12 +87,12 @@ impl Builder<'_> {
             Some(path) => discover::Found { shaders: vec![path.clone()], ..Default::default() },
             None => discover::discover(package, self.out_dir),
         };
-        report.shaders = found.shaders;
+        let shaders = found.shaders;
         report.searched = found.watched;
         (report.foreign, report.messages) = (found.foreign, found.errors);
         report.exported = package.exported_dirs();
-        report.messages.extend(package.settings.idle_overrides(&report.shaders));
-        let (settings, settings_of) = match distinct_settings(package, &report.shaders) {
+        report.messages.extend(package.settings.idle_overrides(&shaders));
+        let (settings, settings_of) = match distinct_settings(package, &shaders) {
             Ok(settings) => settings,
             Err(message) => {
                 report.messages.push(*message);
@@ -98,15 +100,16 @@ impl Builder<'_> {
             }
         };
 
-        std::fs::create_dir_all(self.out_dir)?;
+        fs::create_dir_all(self.out_dir)?;
         // Cargo runs one build script at a time, but an editor and a terminal may both run the program.
-        let lock = std::fs::File::create(self.out_dir.join("shader-build.lock"))?;
+        let lock = fs::File::options().write(true).create(true).truncate(false).open(self.out_dir.join(LOCK_FILE))?;
+        // Some network file systems have no locks.
         _ = lock.lock();
         let store = Store::open(folder)?;
-        let mut cache = Cache::load(self.out_dir.join("shader-build.cache"), &package.files);
+        let mut cache = Cache::load(self.out_dir.join(CACHE_FILE), &package.files);
         let fingerprints: Vec<u64> = settings.iter().map(ShaderSettings::fingerprint).collect();
         let mut stale = Vec::new();
-        for (path, &at) in report.shaders.iter().zip(&settings_of) {
+        for (path, &at) in shaders.iter().zip(&settings_of) {
             let is_whole = |outcome: &Outcome| outcome.outputs.iter().all(|file| store.holds(file));
             if !cache.keep_if(path, &|outcome| outcome.settings == fingerprints[at] && is_whole(outcome)) {
                 stale.push((path.as_str(), &settings[at]));
@@ -120,15 +123,19 @@ impl Builder<'_> {
 
         let mut wanted = write_shared_usage(&store, &cache)?;
         wanted.extend(cache.outcomes().iter().flat_map(|outcome| outcome.outputs.iter().cloned()));
-        store.write(outputs::PATHS_FILE, serde_json::Value::from(&report.shaders[..]).to_string().as_bytes())?;
-        store.write(outputs::INDEX_FILE, Outputs::index_text(&package.settings.shader_dirs()).as_bytes())?;
+        store.write(outputs::PATHS_FILE, serde_json::Value::from(&shaders[..]).to_string().as_bytes())?;
+        store.write(outputs::INDEX_FILE, Outputs::index_text(&package.settings.shader_dirs).as_bytes())?;
         store.remove_all_but(&wanted)?;
 
+        let files = &package.files;
         for path in cache.inputs() {
-            let is_missing = matches!(*package.files.content(path), Err(LoadError::NotFound));
-            (if is_missing { &mut report.missing } else { &mut report.files }).push(package.files.locate(path));
+            match *files.content(path) {
+                Err(LoadError::NotFound) => report.missing.push(files.locate(&files.name_of(path))),
+                _ => report.files.push(files.locate(path)),
+            }
         }
         report.messages.extend(messages(&cache));
+        report.shaders = shaders;
         Ok(())
     }
 }

@@ -6,4 +6,4 @@ mod renumber;
 pub mod stages;
 
 pub use merge::Merger;
-pub use plan::Plan;
+pub use plan::{Defines, Plan};

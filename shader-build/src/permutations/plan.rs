@@ -1,5 +1,7 @@
 //! Which permutations a shader has, and the defines of each.
 
+use std::collections::HashSet;
+
 use shader_build_hlsl::Pragma;
 use shader_build_hlsl::options::Define;
 use shader_build_reflect::PermutationAxis;
@@ -22,6 +24,20 @@ struct Condition {
     axis: usize,
     value: usize,
     equal: bool,
+}
+
+/// The macros that one permutation decides, each with its value or none.
+#[derive(Debug, Default)]
+pub struct Defines(Vec<(String, Option<String>)>);
+
+impl Defines {
+    /// Overrules what the options say about these macros.
+    pub fn apply(self, defines: &mut Vec<Define>) {
+        for (name, value) in self.0 {
+            defines.retain(|known| known.name != name);
+            defines.extend(value.map(|value| Define { name, value }));
+        }
+    }
 }
 
 impl Plan {
@@ -57,7 +73,7 @@ impl Plan {
             }
             None => {}
         }
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         for (at, value) in axis.values.iter().enumerate() {
             if !is_name(value) && value.parse::<u64>().is_err() {
                 return Err(format!("the value `{value}` of `{}` is neither a name nor a whole number", axis.name));
@@ -69,7 +85,10 @@ impl Plan {
             }
         }
         self.axes.push(axis);
-        Ok(())
+        match self.axes.iter().find(|axis| self.axes.iter().any(|other| other.values.contains(&axis.name))) {
+            Some(axis) => Err(format!("`{}` is both permuted and a value; rename one", axis.name)),
+            None => Ok(()),
+        }
     }
 
     fn add_exclusion(&mut self, text: &str) -> Result<(), String> {
@@ -124,20 +143,16 @@ impl Plan {
     }
 
     /// A boolean that is off stays undefined, so that `#if` and `#ifdef` agree. Named values count from 0.
-    pub fn defines(&self, number: u32) -> Vec<Define> {
+    pub fn defines(&self, number: u32) -> Defines {
         let mut defines = Vec::new();
-        let mut define = |name: &str, value: String| defines.push(Define { name: name.to_owned(), value });
         for (axis, digit) in self.axes.iter().zip(self.digits(number)) {
             for (at, value) in axis.values.iter().enumerate().filter(|(_, value)| is_name(value)) {
-                define(value, at.to_string());
+                defines.push((value.clone(), Some(at.to_string())));
             }
-            match axis.values.get(digit) {
-                Some(value) => define(&axis.name, value.clone()),
-                None if digit == 1 => define(&axis.name, "1".to_owned()),
-                None => {}
-            }
+            let value = axis.values.get(digit).cloned().or_else(|| (digit == 1).then(|| "1".to_owned()));
+            defines.push((axis.name.clone(), value));
         }
-        defines
+        Defines(defines)
     }
 
     /// Permutation `number` in the words of an `exclude` line.

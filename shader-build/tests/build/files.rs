@@ -74,3 +74,37 @@ fn outputs_do_not_depend_on_where_the_package_lies() {
     };
     assert!(build() == build());
 }
+
+#[test]
+fn folders_are_found_as_on_windows() {
+    let user = format!("#include \"header.hlsl\"\n{}", storing("1"));
+    let files = [("Shaders/post/a.hlsl", &*user), ("Shaders/header.hlsl", "#ifdef ALONE\n#error alone\n#endif")];
+    for options in ["", "dirs = ['.\\SHADERS\\']"] {
+        let project = Project::new(&format!("{options}\noverrides.'header.hlsl'.defines = 'ALONE'"), &files);
+        assert_eq!(project.build().shaders, ["Shaders/header.hlsl", "Shaders/post/a.hlsl"]);
+        assert_eq!(project.reflection("post/a.hlsl").source, "Shaders/post/a.hlsl");
+    }
+}
+
+#[test]
+fn a_missing_header_is_awaited_where_it_would_appear() {
+    let source = "#if __has_include(\"..\\COMMON\\new\\n.h\")\n#endif";
+    let mut project = Project::new("", &[("shaders/a.hlsl", source), ("common/old.h", ""), ("../lib/b.h", "")]);
+    assert_eq!(project.build().missing, [project.path("common/new/n.h")]);
+
+    // A dependency's `..` does not lead into this package.
+    let library = project.package.root.with_file_name("lib");
+    project.package.imported_dirs.push(library.clone());
+    project.write("shaders/post/a.hlsl", "#include \"b.h\"");
+    project.write("../lib/b.h", "#if __has_include(\"../gone/../c.h\")\n#endif");
+    assert!(project.build().missing.contains(&library.join("../c.h")));
+}
+
+#[test]
+fn an_absolute_folder_gives_relative_names() {
+    let mut project = Project::new("", &[("../common/a.hlsl", &storing("1"))]);
+    // On Windows this path starts with `\\?\`.
+    let folder = project.path("../common").canonicalize().unwrap();
+    project.package.config.dirs([folder]);
+    assert_eq!(project.build().shaders, ["../common/a.hlsl"]);
+}

@@ -27,6 +27,38 @@ fn a_wrong_option_is_an_error_at_its_line() {
 fn a_misspelt_table_is_not_passed_over() {
     let project = Project::new("[package.metadata.shader_build]\ndirs = []", &[]);
     project.assert_fails_with(&["Cargo.toml:6:", "`[package.metadata.shader-build]`"]);
+    project.set_options("[workspace.metadata.shader-build]\ndirs = []");
+    project.assert_fails_with(&["Cargo.toml:6:", "`[package.metadata.shader-build]`"]);
+}
+
+#[test]
+fn any_optional_dependency_is_a_feature() {
+    let options = "feature-defines = { a = 'A', b = 'B' }
+        [build-dependencies]
+        a = { version = '1', optional = true }
+        [target.'cfg(windows)'.dependencies]
+        b = { version = '1', optional = true }";
+    assert!(Project::new(options, &[]).build().messages.is_empty());
+}
+
+#[test]
+fn a_glob_can_be_anchored() {
+    for glob in ["/old", "./old", ".\\old\\"] {
+        let project = Project::new(&format!("exclude = ['{glob}']"), &[("old/a.hlsl", ""), ("new/old/b.hlsl", "")]);
+        assert_eq!(project.build().shaders, ["new/old/b.hlsl"], "{glob}");
+    }
+}
+
+#[test]
+fn a_build_that_stops_early_offers_no_shader() {
+    let project = Project::new("", &[("a.hlsl", "")]);
+    project.build();
+    project.set_options(
+        "overrides.'a*'.dxc-args = ['-fvk-bind-register', 't0', 0, 0, 0]
+        overrides.'a.hlsl'.dxc-args = ['-fvk-t-shift', 1, 0]",
+    );
+    let report = project.build_in(&project.out_dir());
+    assert!(report.failed() && report.shaders.is_empty());
 }
 
 #[test]

@@ -117,9 +117,30 @@ fn wrong_declarations_are_errors() {
         (vec!["permute FOG", "exclude FOGG"], "did you mean `FOG`?"),
         (vec!["permute Q LOW HIGH", "exclude Q"], "compare `Q` with one of `LOW`, `HIGH`"),
         (vec!["permute A ON OFF", "permute B OFF ON"], "would stand for two numbers"),
+        (vec!["permute MODE PLAIN FOG", "permute FOG"], "`FOG` is both permuted and a value"),
+        (vec!["permute FOG", "permute MODE PLAIN FOG"], "`FOG` is both permuted and a value"),
         (vec!["permute A", "exclude A", "exclude !A"], "every permutation is excluded"),
         (many.iter().map(String::as_str).collect(), "more than 100000 permutations"),
     ] {
         project(&pragmas, "").assert_fails_with(&["a.hlsl:", message]);
     }
+}
+
+#[test]
+fn a_permuted_define_is_off_even_if_an_option_defines_it() {
+    let source = format!("#ifndef FOG\n#define FOG 7\n#endif\n{}", storing("FOG"));
+    let project = project(&["permute FOG"], &source);
+    project.set_options("defines = ['FOG']");
+    project.build();
+    assert_eq!([0, 1].map(|at| project.module("a.hlsl", at)), ["7", "1"].map(|value| module_of(&storing(value))));
+}
+
+#[test]
+fn rust_gets_only_the_values_that_all_permutations_share() {
+    let source = "static const int SAME = 1, MOVES = N; enum Kind { First, Moved = N }; StructuredBuffer<Kind> kinds;";
+    let project = project(&["permute N 2 3"], source);
+    project.build();
+    let union = project.reflection("a.hlsl");
+    assert_eq!(Vec::from_iter(union.constants.iter().map(|it| &it.name)), ["SAME"]);
+    assert_eq!(Vec::from_iter(union.enums[0].values.iter().map(|it| &it.name)), ["First"]);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use shader_build_reflect::{DescriptorKind, Field, Reflection, Struct, Type};
+use shader_build_reflect::{DescriptorKind, Enum, Field, Reflection, Struct, Type};
 
 use super::{Conflict, Merged, find_or_add};
 
@@ -35,8 +35,8 @@ impl TypeMap {
         let mut fresh = union.structs.len()..;
         let index = |item: &Struct| by_name.get_mut(&*item.name).and_then(Vec::pop).or_else(|| fresh.next());
         let structs = variant.structs.iter().filter_map(index).collect();
-        let enums = variant.enums.drain(..).map(|item| find_or_add(&mut union.enums, item, |a, b| a.name == b.name));
-        let map = TypeMap { structs, enums: enums.collect() };
+        let enums = variant.enums.drain(..).map(|item| merge_enum(&mut union.enums, item)).collect();
+        let map = TypeMap { structs, enums };
 
         for ((mut new, &at), need) in variant.structs.drain(..).zip(&map.structs).zip(needs) {
             new.fields.iter_mut().for_each(|field| map.apply(&mut field.ty));
@@ -90,6 +90,14 @@ impl TypeMap {
             _ => {}
         }
     }
+}
+
+/// Gives the index of `new` in the `union`. Like a constant, an enumerator whose value differs is left out.
+fn merge_enum(union: &mut Vec<Enum>, new: Enum) -> usize {
+    let values: HashMap<String, u64> = new.values.iter().map(|item| (item.name.clone(), item.value)).collect();
+    let at = find_or_add(union, new, |known, new| known.name == new.name);
+    union[at].values.retain(|item| values.get(&item.name).is_none_or(|&value| value == item.value));
+    at
 }
 
 fn same(a: &Field, b: &Field) -> bool {
