@@ -2,68 +2,65 @@
 
 use shader_build::hlsl::Output;
 use shader_build::hlsl::options::Flavor;
+use shader_build::reflect::outputs::usage_bits;
 use shader_build::reflect::{EntryPoint, Fingerprints, Reflection, Usage};
+use shader_build_runtime::Module;
+use shader_build_runtime::info::EntryInfo;
 
-use crate::watcher::Built;
-use crate::{Modules, Unit};
+use crate::Unit;
 
-/// The modules of `output` that replace those `in_use`, or why they cannot.
-pub fn fitting_modules(unit: Unit, built: &Built, in_use: &Modules, output: Output) -> Result<Modules, String> {
+/// The modules of `output` that replace those `in_use`, or why they cannot. `built` only serves to explain that.
+pub fn fitting_modules(
+    unit: Unit,
+    built: Option<&Reflection>,
+    in_use: &[Module],
+    output: Output,
+) -> Result<Vec<Module>, String> {
     let changed = |what: String| format!("{what}; Rust was compiled against the old interface, so build it again");
-    let (old, new) = (&built.reflection, output.reflection.unwrap_or_default().model);
+    let new = output.reflection.unwrap_or_default().model;
     if new.interface_fingerprint() != unit.interface {
-        return Err(changed(difference(old, &new)));
+        return Err(changed(built.map_or("it declares something else".to_owned(), |old| difference(old, &new))));
     }
-    let mut modules = Modules::new();
-    for ((before, now), size) in old.entry_points.iter().zip(&new.entry_points).zip(&built.thread_group_sizes) {
-        if !in_use.contains_key(&now.name) {
-            continue;
-        }
-        let compiled = output.entry_points.iter().find(|compiled| compiled.name == now.name);
-        let compiled = compiled.filter(|compiled| compiled.thread_group_size == *size);
-        let compiled = compiled.ok_or_else(|| changed(format!("the entry point `{}` changed", now.name)))?;
-        if let Some(need) = new_need(unit.flavor, (old, before), (&new, now)) {
-            return Err(changed(format!("`{}` now {need}", now.name)));
+    let replace = |old: &Module| {
+        let name = old.info.name;
+        let entry_changed = || changed(format!("the entry point `{name}` changed"));
+        let entry = new.entry_points.iter().find(|entry| entry.name == name).ok_or_else(entry_changed)?;
+        let compiled = output.entry_points.iter().find(|compiled| compiled.name == name).ok_or_else(entry_changed)?;
+        if let Some(need) = new_need(unit.flavor, old.info, &new, entry) {
+            return Err(changed(format!("`{name}` now {need}")));
         }
         let words =
             if unit.flavor == Flavor::Wgpu { compiled.wgpu.iter().flatten().next() } else { compiled.vulkan.as_ref() };
-        let refusal = || now.wgpu_refusal.as_ref().map(|it| format!("{}: {}", it.position, it.message));
+        let refusal = || entry.wgpu_refusal.as_ref().map(|it| format!("{}: {}", it.position, it.message));
         let words = words.ok_or_else(|| refusal().unwrap_or("the `targets` option drops this flavour".to_owned()))?;
-        modules.insert(now.name.clone(), words.clone());
-    }
-    Ok(modules)
+        let module = Module { info: old.info, words: words.clone() };
+        // The fingerprint has the `[numthreads]` of one permutation only.
+        if module.thread_group_size() == old.thread_group_size() { Ok(module) } else { Err(entry_changed()) }
+    };
+    in_use.iter().map(replace).collect()
 }
 
-/// Something that the entry point asks of its pipeline layout or its device, and did not at build time.
-fn new_need(
-    flavor: Flavor,
-    (old, before): (&Reflection, &EntryPoint),
-    (new, now): (&Reflection, &EntryPoint),
-) -> Option<String> {
-    for used in &now.uses {
+/// Something that `entry` asks of its pipeline layout or its device, and did not when it was `built`.
+fn new_need(flavor: Flavor, built: &EntryInfo, new: &Reflection, entry: &EntryPoint) -> Option<String> {
+    for used in &entry.uses {
         let descriptor = &new.descriptors[used.descriptor];
-        if !before.uses.iter().any(|known| old.descriptors[known.descriptor].set == descriptor.set) {
-            return Some(format!("uses `{}`, whose set is not in its pipeline's layout", descriptor.name));
-        }
-        let allowed = &old.descriptors.iter().find(|known| known.name == descriptor.name)?.usage;
-        let mut needed = allowed.clone();
-        needed.merge(&Usage { stages: vec![now.stage], ..used.usage });
-        if flavor == Flavor::Wgpu && needed != *allowed {
-            let name = &descriptor.name;
-            return Some(format!(
-                "uses `{name}` in a way that wgpu's layout lacks (`#pragma shader_build` can widen it)"
-            ));
+        let (name, sets) = (&descriptor.name, built.sets.iter().filter(|set| set.set == descriptor.set));
+        let Some(known) = sets.flat_map(|set| set.bindings).find(|known| known.binding == descriptor.binding) else {
+            return Some(format!("uses `{name}`, which is not in its pipeline's layout"));
+        };
+        let needed = usage_bits(&Usage { stages: vec![entry.stage], ..used.usage });
+        if flavor == Flavor::Wgpu && needed & !known.usage.0 != 0 {
+            let way = "in a way that wgpu's layout lacks (`#pragma shader_build` can widen it)";
+            return Some(format!("uses `{name}` {way}"));
         }
     }
-    if now.push_constants.is_some() && before.push_constants.is_none() {
+    if entry.push_constants.is_some() && built.push_constants.is_none() {
         return Some("uses push constants".to_owned());
     }
     // Every Vulkan device has these.
-    let is_new = |name: &&String| {
-        let common = ["Shader", "Matrix", "ImageQuery", "DerivativeControl", "Sampled1D", "Image1D", "SampledBuffer"];
-        !before.requirements.capabilities.contains(name) && !common.contains(&name.as_str())
-    };
-    let capability = now.requirements.capabilities.iter().find(is_new)?;
+    let common = ["Shader", "Matrix", "ImageQuery", "DerivativeControl", "Sampled1D", "Image1D", "SampledBuffer"];
+    let is_new = |name: &&str| !built.capabilities.contains(name) && !common.contains(name);
+    let capability = entry.requirements.capabilities.iter().map(String::as_str).find(is_new)?;
     Some(format!("needs the capability {capability}, which the device may have been made without"))
 }
 

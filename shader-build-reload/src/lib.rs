@@ -1,9 +1,9 @@
 //! Hot reload: saving a shader, or anything that it includes, gives the running program new pipelines.
 //!
 //! ```no_run
-//! # use shader_build_runtime::{Entry, Shader};
+//! # use shader_build_runtime::{Compiled, Entry, flavor::Wgpu};
 //! # use std::io::Result;
-//! # fn run<E: Shader + 'static>(entry: fn() -> Entry<E>, make_pipeline: fn(Entry<E>) -> Result<()>) -> Result<()> {
+//! # fn run<E: Compiled<Wgpu>>(entry: fn() -> Entry<E>, make_pipeline: fn(Entry<E>) -> Result<()>) -> Result<()> {
 //! let reloader = shader_build_reload::reloader!()?;
 //! let mut pipeline = reloader.hot(move |code| make_pipeline(code.wgpu(entry())))?;
 //! loop {
@@ -27,10 +27,10 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::{fmt, io};
 
-use shader_build::Package;
 use shader_build::hlsl::options::Flavor;
 use shader_build::reflect::outputs::{FOLDER, Outputs, find_prebuilt};
-use shader_build_runtime::{Entry, Shader};
+use shader_build::{Package, module_words};
+use shader_build_runtime::{Compiled, Entry, Module, flavor};
 use watcher::Request;
 
 /// A [`Reloader`] for the shaders of the package that calls it.
@@ -69,7 +69,7 @@ impl fmt::Display for Event {
     }
 }
 
-/// One permutation of one file, in one flavour. All its entry points are reloaded together.
+/// One permutation of one file, in one flavour. Its entry points in use are reloaded together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Unit {
     path: &'static str,
@@ -79,14 +79,11 @@ struct Unit {
     interface: u64,
 }
 
-/// The words of each entry point, by its name.
-type Modules = HashMap<String, Vec<u32>>;
-
 /// What the program and the watching thread share.
 #[derive(Default)]
 struct State {
     /// For each unit in use, how often it was reloaded, and its modules if it was.
-    units: HashMap<Unit, (u64, Modules)>,
+    units: HashMap<Unit, (u64, Vec<Module>)>,
     events: Vec<Event>,
     on_event: Option<Arc<dyn Fn() + Send + Sync>>,
 }
@@ -158,12 +155,12 @@ pub struct Code {
 
 impl Code {
     /// `entry` with its newest code for wgpu. Choose its permutation first.
-    pub fn wgpu<E: Shader>(&mut self, entry: Entry<E>) -> Entry<E> {
+    pub fn wgpu<E: Compiled<flavor::Wgpu>>(&mut self, entry: Entry<E>) -> Entry<E> {
         self.newest(entry, Flavor::Wgpu)
     }
 
     /// `entry` with its newest code for Vulkan. Choose its permutation first.
-    pub fn vulkan<E: Shader>(&mut self, entry: Entry<E>) -> Entry<E> {
+    pub fn vulkan<E: Compiled<flavor::Vulkan>>(&mut self, entry: Entry<E>) -> Entry<E> {
         self.newest(entry, Flavor::Vulkan)
     }
 
@@ -173,20 +170,21 @@ impl Code {
         self.given.iter().any(|(unit, given)| state.units[unit].0 != *given)
     }
 
-    fn newest<E: Shader>(&mut self, entry: Entry<E>, flavor: Flavor) -> Entry<E> {
+    fn newest<F, E: Compiled<F>>(&mut self, entry: Entry<E>, flavor: Flavor) -> Entry<E> {
         let info = entry.info();
         let unit = Unit { path: info.path, permutation: entry.permutation_number(), flavor, interface: info.interface };
         let mut state = self.reloader.shared.lock();
-        let (reloads, modules) = state.units.entry(unit).or_insert_with(|| {
-            _ = self.reloader.requests.0.send(Request::Watch(unit));
-            Default::default()
-        });
+        let (reloads, modules) = state.units.entry(unit).or_default();
         // If a reload comes between two entry points of one file, the older count makes the pair outdated.
         self.given.entry(unit).or_insert(*reloads);
-        match modules.get(info.name) {
-            Some(words) => entry.with_words(words.clone()),
-            None => entry,
+        if let Some(module) = modules.iter().find(|module| module.info.name == info.name) {
+            return entry.with_words(module.words.clone());
         }
+        // The build script may have run since the program was built, so only the program knows what it has.
+        if let Some(words) = E::bytes(unit.permutation).and_then(module_words) {
+            _ = self.reloader.requests.0.send(Request::Watch(unit, Module { info, words }));
+        }
+        entry
     }
 }
 

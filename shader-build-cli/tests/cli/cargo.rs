@@ -48,7 +48,9 @@ fn cargo_reruns_after_each_change_that_matters_and_never_otherwise() {
     let assert_prints = |expected: &str| {
         assert_eq!(cargo(&folder, "run").passes().stdout, expected);
         let idle = cargo(&folder, "build -v").passes().stderr;
-        assert!(idle.contains("Fresh reruns"), "after printing `{expected}`:\n{idle}");
+        // On Windows the script reruns for as long as an include looks in vain beside `Cargo.toml`.
+        let awaits = cfg!(windows) && !folder.path("width.h").exists();
+        assert!(idle.contains("Fresh reruns") != awaits, "after printing `{expected}`:\n{idle}");
     };
     assert_prints("1 1 ");
     folder.write("shaders/width.h", "#define W 2");
@@ -69,6 +71,31 @@ fn cargo_reruns_after_each_change_that_matters_and_never_otherwise() {
     assert!(cargo(&folder, "build -v").passes().stderr.contains("Fresh reruns"));
     fs::rename(folder.path("late/c.hlsl"), folder.path("late/d.hlsl")).unwrap();
     cargo(&folder, "build").fails_with(&["did you mean `late/d.hlsl`?"]);
+}
+
+#[test]
+fn a_header_is_not_missed_when_an_older_file_takes_its_place() {
+    let folder = Folder::with(&[("include/width.h", "#define W 1"), ("old.h", "#define W 2")]);
+    folder.write("a.hlsl", &of_width("W").replace("width.h", "include/width.h"));
+    add_package(&folder, ".", "restored", "", "");
+    folder.write("src/main.rs", &printing_widths(&["a.hlsl"]));
+    assert_eq!(cargo(&folder, "run").passes().stdout, "1 ");
+    fs::rename(folder.path("old.h"), folder.path("include/width.h")).unwrap();
+    assert_eq!(cargo(&folder, "run").passes().stdout, "2 ");
+}
+
+#[test]
+fn a_header_that_the_script_writes_is_no_reason_to_rerun() {
+    let folder = Folder::with(&[("shaders/a.hlsl", &of_width("W")), ("src/main.rs", &printing_widths(&["a.hlsl"]))]);
+    add_package(&folder, ".", "generates", "", "");
+    let script = r##"fn main() {
+        let out_dir = std::path::PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
+        std::fs::write(out_dir.join("width.h"), "#define W 3").unwrap();
+        shader_build::Config::new().include_dirs([out_dir]).build();
+    }"##;
+    folder.write("build.rs", script);
+    assert_eq!(cargo(&folder, "run").passes().stdout, "3 ");
+    assert!(cargo(&folder, "build -v").passes().stderr.contains("Fresh generates"));
 }
 
 #[test]
@@ -125,6 +152,7 @@ fn a_running_program_gets_new_code() {
     let shader = format!("#include \"../common/value.h\"\n{}", storing("VALUE"));
     let folder = Folder::with(&[("shaders/a.hlsl", &shader), ("common/value.h", "#define VALUE 1001")]);
     add_package(&folder, ".", "reloads", "", "RELOAD");
+    folder.write("shaders/late.hlsl", &storing("2001"));
     folder.write("src/main.rs", include_str!("programs/reloads.rs"));
     insta::assert_snapshot!(cargo(&folder, "run").passes().stdout);
 }
