@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use shader_build::dxc::{Arguments, PROFILES};
+use shader_build::hlsl::diagnostics::Severity;
 use shader_build::hlsl::options::{Flavor, Options};
 use shader_build::hlsl::source::Loader;
 use shader_build::hlsl::{Compiler, EntryPoints, Job, Output};
@@ -31,7 +32,7 @@ const ENVIRONMENTS: [&[&str]; 3] = [&[], &["-fspv-target-env=vulkan1.1"], &["-fs
 
 pub fn run(words: &[String]) -> Outcome {
     let Some((dir, common)) = words.split_first().filter(|(dir, _)| !dir.starts_with('-')) else {
-        return print(HELP).map(|()| !words.is_empty());
+        return print(HELP).map(|()| words.iter().any(|word| word == "-h" || word == "--help"));
     };
     if !Path::new(dir).is_dir() {
         return Err(format!("`{dir}` is not a folder").into());
@@ -57,10 +58,9 @@ pub fn run(words: &[String]) -> Outcome {
         }
         text.extend(lines.iter().map(|words| words.join("\t") + "\n"));
         if let Some(error) = first_error {
-            let mut warning = Message { severity: shader_build::hlsl::diagnostics::Severity::Warning, ..error.clone() };
-            warning
-                .help
-                .push(format!("`{path}` may need `-I` or `-D` options; {} of its jobs are listed", lines.len()));
+            let mut warning = Message { severity: Severity::Warning, ..error.clone() };
+            let count = lines.len();
+            warning.help.push(format!("`{path}` may need `-I` or `-D` options; {count} of its jobs are listed"));
             show(&[warning]);
         }
     }
@@ -102,7 +102,8 @@ impl Search<'_> {
             let head = ["-spirv", "-T", &format!("{kind}_6_8"), "-E", &entry.name].map(str::to_owned);
             let line = [&head, &words[..]].concat();
             let passing = (!output.failed()).then(|| self.first_passing(compiler, path, &line, &ENVIRONMENTS, true));
-            [passing.flatten().map_or(line, |(line, _)| line), vec![path.to_owned()]].concat()
+            let source = if path.starts_with(['-', '@']) { format!("./{path}") } else { path.to_owned() };
+            [passing.flatten().map_or(line, |(line, _)| line), vec![source]].concat()
         });
         (lines.collect(), output)
     }

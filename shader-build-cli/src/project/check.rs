@@ -6,78 +6,114 @@ use std::time::Duration;
 
 use notify::{RecursiveMode, Watcher};
 use serde_json::{Value, json};
-use shader_build::Message;
 use shader_build::hlsl::source::Location;
 use shader_build::reflect::outputs::find_prebuilt;
+use shader_build::{Message, Report};
 
+use super::member::Member;
 use super::workspace::Selection;
-use super::{MessageFormat, prebuilt, status};
-use crate::{Outcome, print, show};
+use super::{prebuilt, status};
+use crate::{Failure, Outcome, print, show};
 
-/// Checks the selected packages, and adds to `folders` those in which a change can matter.
-pub fn once(
-    selection: &Selection,
-    format: MessageFormat,
-    out: Option<&Path>,
-    folders: &mut Vec<(PathBuf, RecursiveMode)>,
-) -> Outcome {
-    let mut passed = true;
-    for mut member in selection.members()? {
-        let mut report = member.build();
-        let root = &member.package.root;
-        if let Some(dir) = out.map(Path::to_owned).or_else(|| find_prebuilt(root)).filter(|_| !report.failed()) {
-            report.messages.extend(prebuilt::staleness(&member.outputs(), &dir)?);
-        }
-        match format {
-            MessageFormat::Human => show(&report.messages),
-            MessageFormat::Json => {
-                print(&report.messages.iter().map(|it| format!("{}\n", to_json(it, root))).collect::<String>())?;
-            }
-        }
-        let counts = format!("{}: {} shaders, {} compiled", member.name, report.shaders.len(), report.compiled.len());
-        status(if report.failed() { "Failed" } else { "Checked" }, &counts);
-        passed &= !report.failed();
-
-        let holders =
-            report.files.iter().chain(&report.missing).filter_map(|path| path.ancestors().find(|it| it.is_dir()));
-        folders.extend(holders.chain([root.as_path()]).map(|folder| (folder.to_owned(), RecursiveMode::NonRecursive)));
-        folders.extend(report.searched.into_iter().filter(|it| it.is_dir()).map(|it| (it, RecursiveMode::Recursive)));
-    }
-    Ok(passed)
+#[derive(clap::Args)]
+pub struct Check {
+    #[command(flatten)]
+    selection: Selection,
+    /// Check again whenever a file changes
+    #[arg(long)]
+    watch: bool,
+    /// How to print messages
+    #[arg(long, value_enum, default_value = "human")]
+    message_format: MessageFormat,
+    /// The prebuilt folder to compare [default: the one inside the package, if any]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
 }
 
-pub fn watch(selection: &Selection, format: MessageFormat, out: Option<&Path>) -> Outcome {
-    /// An editor saves in several steps.
-    const SETTLE: Duration = Duration::from_millis(30);
-    let (sender, changes) = mpsc::channel();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        if event.is_ok_and(|event| !event.kind.is_access()) {
-            _ = sender.send(());
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum MessageFormat {
+    /// With source lines, on standard error
+    Human,
+    /// One JSON object a line, on standard output
+    Json,
+}
+
+impl Check {
+    pub fn run(&self) -> Outcome {
+        if self.watch { self.watch() } else { self.tell(&self.build()?) }
+    }
+
+    fn build(&self) -> Result<Vec<(Member, Report)>, Failure> {
+        let check = |mut member: Member| {
+            let mut report = member.build();
+            let dir = self.out.clone().or_else(|| find_prebuilt(&member.package.root)).filter(|_| !report.failed());
+            report.messages.extend(dir.and_then(|dir| prebuilt::staleness(&member.outputs(), &dir)));
+            (member, report)
+        };
+        Ok(self.selection.members()?.into_iter().map(check).collect())
+    }
+
+    fn tell(&self, checked: &[(Member, Report)]) -> Outcome {
+        for (member, report) in checked {
+            let line = |message| format!("{}\n", to_json(message, &member.package.root));
+            match self.message_format {
+                MessageFormat::Human => show(&report.messages),
+                MessageFormat::Json => print(&report.messages.iter().map(line).collect::<String>())?,
+            }
+            let (shaders, compiled) = (report.shaders.len(), report.compiled.len());
+            let counts = format!("{}: {shaders} shaders, {compiled} compiled", member.name);
+            status(if report.failed() { "Failed" } else { "Checked" }, &counts);
         }
-    })?;
-    let mut watched = Vec::new();
-    loop {
-        let mut folders =
-            Vec::from_iter(selection.manifest()?.parent().map(|it| (it.to_owned(), RecursiveMode::NonRecursive)));
-        if let Err(failure) = once(selection, format, out, &mut folders) {
-            show(&[Message::error(failure.to_string())]);
-        }
-        // A folder that was deleted and made again needs a new watch, so all are renewed.
-        folders.sort_by_key(|(folder, mode)| (*mode == RecursiveMode::Recursive, folder.clone()));
-        folders.dedup();
-        folders.retain(|(folder, mode)| watcher.watch(folder, *mode).is_ok());
-        let has_new = folders.iter().any(|folder| !watched.contains(folder));
-        let was_watching = !std::mem::replace(&mut watched, folders).is_empty();
-        if format == MessageFormat::Json {
-            print("{\"reason\":\"finished\"}\n")?;
-        }
-        // A change in a folder that was not yet watched may have gone unseen.
-        if !(has_new && was_watching) {
+        Ok(!checked.iter().any(|(_, report)| report.failed()))
+    }
+
+    fn watch(&self) -> Outcome {
+        /// An editor saves in several steps.
+        const SETTLE: Duration = Duration::from_millis(30);
+        let (sender, changes) = mpsc::channel();
+        let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            if !event.is_ok_and(|event| event.kind.is_access()) {
+                _ = sender.send(());
+            }
+        })?;
+        let (manifest, mut watched) = (self.selection.manifest()?, Vec::new());
+        loop {
+            let checked = self.build();
+            let mut folders = Vec::from_iter(manifest.parent().map(|it| (it.to_owned(), RecursiveMode::NonRecursive)));
+            match &checked {
+                Ok(all) => folders.extend(all.iter().flat_map(|(member, report)| folders_of(member, report))),
+                Err(_) => folders.extend(watched.iter().cloned()),
+            }
+            // A folder that was deleted and made again needs a new watch, so all are renewed.
+            folders.sort_by_key(|(folder, mode)| (*mode == RecursiveMode::Recursive, folder.clone()));
+            folders.dedup();
+            folders.retain(|(folder, mode)| watcher.watch(folder, *mode).is_ok());
+            let has_new = folders.iter().any(|folder| !watched.contains(folder));
+            watched = folders;
+            // A change in a folder that was not yet watched may have gone unseen.
+            if has_new {
+                continue;
+            }
+            match checked {
+                Ok(all) => _ = self.tell(&all)?,
+                Err(failure) => show(&[Message::error(failure.to_string())]),
+            }
+            if self.message_format == MessageFormat::Json {
+                print("{\"reason\":\"finished\"}\n")?;
+            }
             status("Watching", "for changes");
             changes.recv()?;
+            while changes.recv_timeout(SETTLE).is_ok() {}
         }
-        while changes.recv_timeout(SETTLE).is_ok() {}
     }
+}
+
+/// The folders in which a change can matter.
+fn folders_of(member: &Member, report: &Report) -> Vec<(PathBuf, RecursiveMode)> {
+    let inputs = report.files.iter().chain(&report.missing);
+    let holders = inputs.filter_map(|path| path.ancestors().find(|it| it.is_dir())).chain([&*member.package.root]);
+    let trees = report.searched.iter().filter(|it| it.is_dir()).map(|it| (it.clone(), RecursiveMode::Recursive));
+    holders.map(|folder| (folder.to_owned(), RecursiveMode::NonRecursive)).chain(trees).collect()
 }
 
 fn to_json(message: &Message, root: &Path) -> Value {

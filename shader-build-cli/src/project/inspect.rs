@@ -7,7 +7,8 @@ use shader_build::Package;
 use shader_build::reflect::Reflection;
 use shader_build::reflect::outputs::{Outputs, Record, normalize, reflection_file};
 
-use super::workspace::{Member, Selection, nearest_manifest};
+use super::member::Member;
+use super::workspace::{Selection, nearest_manifest};
 use crate::{Failure, Outcome, print, show};
 
 /// One shader.
@@ -80,7 +81,7 @@ impl Shader {
             if selection.manifest_path.as_deref().and_then(Path::parent).and_then(Package::name_in).is_none() {
                 let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 let package = Package { only: Some(name.clone()), ..Package::new(folder) };
-                return Ok((Member { name: name.clone(), package, work_dir: scratch.to_owned() }, name));
+                return Ok((Member::new(name.clone(), package, scratch.to_owned()), name));
             }
         }
         let [member] =

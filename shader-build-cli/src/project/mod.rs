@@ -4,13 +4,14 @@ mod check;
 pub mod disassemble;
 mod init;
 mod inspect;
+mod member;
 mod prebuilt;
 mod table;
 mod workspace;
 
 use std::path::PathBuf;
 
-use clap::{CommandFactory, Parser, ValueEnum};
+use clap::{CommandFactory, Parser};
 
 use crate::{Outcome, print};
 use workspace::Selection;
@@ -20,19 +21,7 @@ use workspace::Selection;
 #[command(name = "shader-build", version)]
 enum Command {
     /// Show the errors in a package's shaders, and fail if its prebuilt folder is stale
-    Check {
-        #[command(flatten)]
-        selection: Selection,
-        /// Check again whenever a file changes
-        #[arg(long)]
-        watch: bool,
-        /// How to print messages
-        #[arg(long, value_enum, default_value = "human")]
-        message_format: MessageFormat,
-        /// The prebuilt folder to compare [default: the one inside the package, if any]
-        #[arg(long, value_name = "DIR")]
-        out: Option<PathBuf>,
-    },
+    Check(check::Check),
     /// Compile a package's shaders, for `include_shader!` to read with no build script
     Build {
         #[command(flatten)]
@@ -81,22 +70,9 @@ enum Command {
     },
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum MessageFormat {
-    /// With source lines, on standard error
-    Human,
-    /// One JSON object a line, on standard output
-    Json,
-}
-
 pub fn run() -> Outcome {
     match Command::parse() {
-        Command::Check { selection, watch: false, message_format, out } => {
-            check::once(&selection, message_format, out.as_deref(), &mut Vec::new())
-        }
-        Command::Check { selection, message_format, out, .. } => {
-            check::watch(&selection, message_format, out.as_deref())
-        }
+        Command::Check(check) => check.run(),
         Command::Build { selection, out } => prebuilt::build(&selection, out.as_deref()),
         Command::Reflect { shader, json } => shader.show(&|built| if json { built.json() } else { table::of(built) }),
         Command::Expand { shader } => shader.show(&inspect::Built::rust),

@@ -35,8 +35,9 @@ pub fn build(selection: &Selection, out: Option<&Path>) -> Outcome {
 }
 
 fn copy(from: &Path, to: &Path) -> Result<(), Failure> {
-    // Files of ours that are no longer needed are deleted, so the folder must be all ours.
-    if !to.join(INDEX_FILE).exists() && fs::read_dir(to).is_ok_and(|mut entries| entries.next().is_some()) {
+    // The search for shaders passes over a prebuilt folder, so it must not be one that holds sources.
+    let is_shown = |entry: fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    if !to.join(INDEX_FILE).exists() && fs::read_dir(to).into_iter().flatten().flatten().any(is_shown) {
         return Err("it holds other files; choose a new or empty folder".into());
     }
     for file in differences(from, to) {
@@ -52,15 +53,13 @@ fn copy(from: &Path, to: &Path) -> Result<(), Failure> {
 }
 
 /// An error if the prebuilt folder `dir` is not what `fresh` holds.
-pub fn staleness(fresh: &Path, dir: &Path) -> Result<Option<Message>, Failure> {
+pub fn staleness(fresh: &Path, dir: &Path) -> Option<Message> {
     let differing = differences(fresh, dir);
-    let Some(example) = differing.iter().find(|file| file.starts_with("shaders")).or(differing.first()) else {
-        return Ok(None);
-    };
+    let example = differing.iter().find(|file| file.starts_with("shaders")).or(differing.first())?;
     let mut message = Message::error(format!("the prebuilt shaders in {} are stale", dir.display()));
     message.help.push(format!("{} files differ, such as {}", differing.len(), example.display()));
     message.help.push(format!("run `shader-build build --out {}`", dir.display()));
-    Ok(Some(message))
+    Some(message)
 }
 
 /// The files of ours that the two folders do not have alike, the index first.
@@ -68,10 +67,15 @@ fn differences(first: &Path, second: &Path) -> Vec<PathBuf> {
     let mut files = BTreeSet::new();
     for (root, folder) in [first, second].into_iter().flat_map(|root| SUBFOLDERS.map(|folder| (root, folder))) {
         let names = fs::read_dir(root.join(folder)).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let paths = names.map(|name| Path::new(folder).join(name));
-        files
-            .extend(paths.filter(|path| path.extension().is_some_and(|it| it == "spv" || it == "bin" || it == "json")));
+        files.extend(names.filter(|name| name.to_str().is_some_and(is_ours)).map(|name| Path::new(folder).join(name)));
     }
     let all = [INDEX_FILE, PATHS_FILE].map(PathBuf::from).into_iter().chain(files);
     all.filter(|file| fs::read(first.join(file)).ok() != fs::read(second.join(file)).ok()).collect()
+}
+
+/// Whether a build could have given a file this name. Each has a hash before its ending; any other file is the user's.
+fn is_ours(name: &str) -> bool {
+    let Some((stem, "spv" | "bin" | "json" | "reflection.json")) = name.split_once('.') else { return false };
+    let hash = stem.rsplit('-').next().unwrap_or(stem);
+    matches!(hash.len(), 16 | 32) && hash.bytes().all(|digit| digit.is_ascii_hexdigit())
 }

@@ -1,14 +1,14 @@
-//! Finds packages through Cargo, and builds their shaders.
+//! Finds the packages that the arguments select, through Cargo.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use cargo_metadata::{CargoOpt, DependencyKind, MetadataCommand};
-use indicatif::{ProgressBar, ProgressStyle};
-use shader_build::reflect::outputs::FOLDER;
-use shader_build::{Builder, Package, Report, Workers};
+use cargo_metadata::{DependencyKind, MetadataCommand};
+use shader_build::Package;
+use shader_build::reflect::outputs::find_prebuilt;
 
+use super::member::{Member, root_of};
 use crate::Failure;
 
 /// Which packages to work on, with which features.
@@ -32,13 +32,6 @@ pub struct Selection {
     /// Leave the default features off
     #[arg(long)]
     no_default_features: bool,
-}
-
-/// A package, and where the program keeps its outputs.
-pub struct Member {
-    pub name: String,
-    pub package: Package,
-    pub work_dir: PathBuf,
 }
 
 /// The `Cargo.toml` in `folder` or the nearest above it.
@@ -68,13 +61,9 @@ impl Selection {
             chosen.push(all().find(|it| it.name == *name).ok_or_else(|| format!("there is no package `{name}`"))?);
         }
         if chosen.is_empty() {
-            let uses_us = |package: &&cargo_metadata::Package| {
-                let mut names = package.dependencies.iter().map(|dependency| dependency.name.as_str());
-                let is_user =
-                    !package.name.starts_with("shader-build-") && names.any(|it| it.starts_with("shader-build"));
-                is_user || package.metadata.get("shader-build").is_some()
-            };
-            chosen = own.filter(|_| !self.workspace).map_or_else(|| all().filter(uses_us).collect(), |own| vec![own]);
+            chosen = own
+                .filter(|_| !self.workspace)
+                .map_or_else(|| all().filter(|it| has_shaders(it)).collect(), |own| vec![own]);
         }
         if let Some(unknown) =
             self.features.iter().find(|name| chosen.iter().all(|it| !it.features.contains_key(*name)))
@@ -83,10 +72,13 @@ impl Selection {
         } else if chosen.is_empty() {
             return Err("no package of this workspace uses shader-build; `shader-build init` sets one up".into());
         }
-        let member = |package: &cargo_metadata::Package| Member {
-            name: package.name.to_string(),
-            package: Package { features: self.features_of(package), ..Package::new(root_of(package)) },
-            work_dir: metadata.target_directory.join("shader-build").join(package.name.as_str()).into(),
+        let work_dir = metadata.target_directory.as_std_path().join("shader-build");
+        [metadata.target_directory.as_std_path(), &work_dir].into_iter().try_for_each(create_cache_dir)?;
+        let member = |package: &cargo_metadata::Package| {
+            let own = Package { features: self.features_of(package), ..Package::new(root_of(package)) };
+            let mut member = Member::new(package.name.to_string(), own, work_dir.join(package.name.as_str()));
+            member.has_dependencies = package.dependencies.iter().any(|it| it.kind == DependencyKind::Normal);
+            member
         };
         Ok(chosen.into_iter().map(member).collect())
     }
@@ -107,64 +99,20 @@ impl Selection {
     }
 }
 
-fn root_of(package: &cargo_metadata::Package) -> PathBuf {
-    package.manifest_path.parent().map(PathBuf::from).unwrap_or_default()
+fn has_shaders(package: &cargo_metadata::Package) -> bool {
+    let needs = |name: &str, kind| package.dependencies.iter().any(|it| it.name == name && it.kind == kind);
+    needs("shader-build", DependencyKind::Build)
+        || package.metadata.get("shader-build").is_some()
+        || needs("shader-build-runtime", DependencyKind::Normal) && find_prebuilt(&root_of(package)).is_some()
 }
 
-impl Member {
-    /// The folder with the outputs of the last [`build`](Self::build).
-    pub fn outputs(&self) -> PathBuf {
-        self.work_dir.join(FOLDER)
+/// Makes a folder that backups and the search for a prebuilt folder pass over. Cargo tags only a target folder that it
+/// makes itself.
+fn create_cache_dir(folder: &Path) -> Result<(), Failure> {
+    const TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n";
+    if folder.exists() {
+        return Ok(());
     }
-
-    /// Brings the outputs up to date.
-    pub fn build(&mut self) -> Report {
-        let report = self.build_as_is();
-        // Resolving dependencies is slow and may need the network. Their headers are searched last, so they matter
-        // only if an include was not found.
-        if report.failed() && !report.missing.is_empty() {
-            self.package.imported_dirs = self.imported_dirs().unwrap_or_default();
-        }
-        if self.package.imported_dirs.is_empty() { report } else { self.build_as_is() }
-    }
-
-    fn build_as_is(&self) -> Report {
-        const QUIET_FOR: Duration = Duration::from_millis(300);
-        let style = ProgressStyle::with_template("{msg:>12.cyan.bold} [{bar:40}] {pos}/{len}");
-        let bar = ProgressBar::no_length().with_message("Compiling");
-        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
-        let start = Instant::now();
-        let progress = |done: usize, total: usize| {
-            if start.elapsed() > QUIET_FOR {
-                bar.set_length(total as u64);
-                bar.set_position(done as u64);
-            }
-        };
-        let (package, out_dir) = (&self.package, self.work_dir.as_path());
-        let report = Builder { package, out_dir, workers: Workers::new(None), progress: &progress }.run();
-        bar.finish_and_clear();
-        report
-    }
-
-    /// The folders that reach the package's build script through `links`.
-    fn imported_dirs(&self) -> Option<Vec<PathBuf>> {
-        let mut command = MetadataCommand::new();
-        command.manifest_path(self.package.root.join("Cargo.toml")).features(CargoOpt::NoDefaultFeatures);
-        let metadata = command.features(CargoOpt::SomeFeatures(self.package.features.clone())).exec().ok()?;
-        let nodes: HashMap<_, _> = metadata.resolve.as_ref()?.nodes.iter().map(|node| (&node.id, node)).collect();
-        let mut pending = vec![metadata.packages.iter().find(|it| root_of(it) == self.package.root)?];
-        let mut dirs = Vec::new();
-        while let Some(package) = pending.pop() {
-            if root_of(package) != self.package.root {
-                dirs.extend(Package::new(root_of(package)).exported_dirs().unwrap_or_default());
-            }
-            let is_normal =
-                |it: &&cargo_metadata::NodeDep| it.dep_kinds.iter().any(|it| it.kind == DependencyKind::Normal);
-            let dependencies = nodes.get(&package.id)?.deps.iter().filter(is_normal).map(|it| &metadata[&it.pkg]);
-            let mut linked: Vec<_> = dependencies.filter(|dependency| dependency.links.is_some()).collect();
-            linked.sort_by(|a, b| b.links.cmp(&a.links));
-            pending.extend(linked);
-        }
-        Some(dirs)
-    }
+    let created = fs::create_dir_all(folder).and_then(|()| fs::write(folder.join("CACHEDIR.TAG"), TAG));
+    created.map_err(|error| format!("cannot create {}: {error}", folder.display()).into())
 }

@@ -79,6 +79,38 @@ fn build_touches_no_folder_with_other_files() {
 }
 
 #[test]
+fn build_deletes_only_files_of_its_own() {
+    let folder = package("", &storing("1"));
+    folder.write("assets/.DS_Store", "");
+    folder.shader_build("build --out assets").passes();
+    let mine = ["assets/shaders/materials.json", "assets/modules/level.bin", "assets/modules/vendor.spv"];
+    mine.iter().for_each(|path| folder.write(path, "mine"));
+    folder.shader_build("check").passes();
+    folder.shader_build("build").passes();
+    assert_eq!(mine.map(|path| folder.text(path)), ["mine"; 3]);
+}
+
+#[test]
+fn the_outputs_of_one_package_are_not_the_prebuilt_folder_of_another() {
+    let folder = package("[workspace]\nmembers = ['aa']", &storing("1"));
+    folder.write("aa/Cargo.toml", &MANIFEST.replace("app", "aa"));
+    folder.write("aa/src/lib.rs", "");
+    folder.shader_build("check --package aa --package app").passes();
+}
+
+#[test]
+fn the_headers_of_dependencies_count_as_they_do_for_cargo() {
+    let probe = "#if __has_include(\"lights.hlsli\")\n#define W 2\n#else\n#define W 1\n#endif\n";
+    let shader = format!("{probe}[numthreads(W, 1, 1)] void main() {{}}");
+    let folder = package("[dependencies]\nlights.path = 'lights'", &shader);
+    let exports = "links = 'lights'\nmetadata.shader-build.export = 'gpu'";
+    folder.write("lights/Cargo.toml", &(MANIFEST.replace("app", "lights") + exports));
+    ["lights/build.rs", "lights/src/lib.rs", "lights/gpu/lights.hlsli"].iter().for_each(|path| folder.write(path, ""));
+    assert!(folder.shader_build("reflect a.hlsl").passes().stdout.contains("2x1x1 threads"));
+    assert!(folder.shader_build("check").passes().stderr.contains("0 compiled"));
+}
+
+#[test]
 fn reflect_prints_tables() {
     insta::assert_snapshot!(package("", SCENE).shader_build("reflect a.hlsl").passes().stdout);
 }

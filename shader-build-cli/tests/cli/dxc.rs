@@ -162,6 +162,7 @@ fn jobs_finds_entry_points_and_what_they_need() {
         ("gpu/compute/wave.hlsl", &wave),
         ("gpu/include/lib/n.hlsli", "#define N 1"),
         ("gpu/old.comp", &storing("(bool2(1, 0) ? 1 : 2).x")),
+        ("gpu/-dashed.hlsl", &storing("1")),
         ("gpu/glsl.vert", "#version 450\nvoid main() {}"),
         ("gpu/body.hlsl", &storing("VALUE")),
         ("gpu/wrapper.hlsl", "#define VALUE 1\n#include \"body.hlsl\""),
