@@ -161,7 +161,6 @@ fn limit_of(module: &Module, value: Value) -> Option<(&'static str, &'static [St
     use Stage::*;
     Some(match module.instructions[value.0 as usize].op {
         Op::Kill | Op::DemoteToHelperInvocation => ("`discard` or `clip`", &[Pixel]),
-
         Op::ControlBarrier => ("a barrier with group sync", &[Compute, Amplification, Mesh, Hull]),
         Op::TraceRayKHR => ("`TraceRay`", &[RayGeneration, ClosestHit, Miss]),
         Op::ExecuteCallableKHR => ("`CallShader`", &[RayGeneration, ClosestHit, Miss, Callable]),

@@ -298,3 +298,24 @@ namespace b { static const uint k = 2; }
 using namespace a;
 using namespace b;
 static uint chosen = k;
+//// refused: depends on the path taken
+Buffer<uint> a, b;
+RWBuffer<uint> sums;
+[numthreads(1, 1, 1)] void main(uint n : SV_GroupIndex) {
+    Buffer<uint> last;
+    for (uint i = 0; i < n; i++) {
+        if (i > 0) sums[i] = last[0];
+        if (sums[0] > 1) last = a; else last = b;
+    }
+}
+//// a loop may leave different resources in a variable that nothing reads afterwards
+Buffer<uint> a, b;
+RWBuffer<uint> sums;
+[numthreads(1, 1, 1)] void main(uint n : SV_GroupIndex) {
+    Buffer<uint> last;
+    for (uint i = 0; i < n; i++) {
+        if (sums[0] > 1) { last = a; sums[i] = last[0]; } else { last = b; sums[i] = last[1]; }
+    }
+}
+//// refused: would be 4294967296
+enum Wrapping : uint { Last = 0xffffffff, Beyond };

@@ -38,8 +38,15 @@ impl<'a> Checker<'a> {
             let outer = self.enter(scope);
             let value = given.and_then(|given| self.constant_integer(given, "an enumerator")).unwrap_or(next);
             self.leave(outer);
-            next = value + 1;
-            let value = fold::integer(underlying, value as u64);
+            let (exact, value) = (value, fold::integer(underlying, value as u64));
+            let stored = if underlying.is_signed() { value as i64 as i128 } else { value as i128 };
+            if given.is_none() && written.underlying.is_some() && stored != exact {
+                self.error(
+                    span,
+                    format!("this enumerator would be {exact}, which does not fit in `{}`", underlying.name()),
+                );
+            }
+            next = stored + 1;
             self.program.types.enums[id.0 as usize].variants.push((name, span, value));
             self.declare_in(scope, name, span, Entity::Constant(ty, value));
             if !written.is_class {

@@ -15,8 +15,8 @@ const ORDER: Modifiers = COLUMN_MAJOR.with(Modifiers::ROW_MAJOR);
 const MAX_LEAVES: u64 = 1 << 26;
 /// An empty struct has no scalars, but each walk over a type still visits it.
 const MAX_EMPTY_STRUCTS: u32 = 1 << 16;
-/// How deeply arrays and structs may nest.
-const MAX_TYPE_DEPTH: u32 = 256;
+/// How deeply arrays and structs may nest. An access chain has at most 255 indices, and a buffer and a matrix add theirs.
+const MAX_TYPE_DEPTH: u32 = 250;
 
 /// A type with the modifiers that travel with it through a typedef.
 #[derive(Clone, Copy)]

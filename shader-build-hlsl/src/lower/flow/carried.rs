@@ -13,13 +13,22 @@ use crate::lower::values::Pick;
 use crate::lower::variables::SlotId;
 use crate::lower::{Held, Lowerer};
 use crate::resources::NodeId;
+use crate::source::Span;
 use crate::types::{Type, TypeId};
 
-/// The resource that a loop gives to a variable which holds none before it, and whether that is one of an array.
+/// The resource that a loop gives to a variable which holds none before it.
 ///
 /// It is known only at the end of the loop's body, so the module is lowered again, and the variable then holds it from
 /// the start. A key stands for one part of one variable in one loop.
-pub type LateResources = HashMap<u64, (NodeId, bool)>;
+pub type LateResources = HashMap<u64, LateResource>;
+
+#[derive(Clone, Copy)]
+pub enum LateResource {
+    Single(NodeId),
+    Element(NodeId),
+    /// One or another, by their declarations.
+    Conflict([Span; 2]),
+}
 
 /// The variables that a loop writes.
 pub struct Carried {
@@ -80,9 +89,13 @@ impl Lowerer<'_> {
         let (types, kind) = (&self.program.types, self.program.types.get(ty));
         let is_opaque = !ty.is_numeric() && types.traits(ty).opaque;
         if let (Held::Unset, Type::Object(_)) = (held, kind)
-            && let Some(&(node, is_element)) = self.late_resources.get(&key)
+            && let Some(&late) = self.late_resources.get(&key)
         {
-            held = Held::Resource(node, if is_element { self.builder.uint(0) } else { Value::NONE });
+            held = match late {
+                LateResource::Single(node) => Held::Resource(node, Value::NONE),
+                LateResource::Element(node) => Held::Resource(node, self.builder.uint(0)),
+                LateResource::Conflict(declarations) => self.conflict_between(declarations),
+            };
         }
         let mut phi_for = |this: &mut Self, entry: Value| {
             // Two parameters may stand for the same variable.
@@ -131,8 +144,15 @@ impl Lowerer<'_> {
                 self.builder.close_loop_phi(phi, back)
             }
             (Held::Resource(node, _), Held::Resource(same, _)) if node == same => {}
-            (Held::Unset, Held::Resource(node, index)) if self.program.types.object(ty).is_some() => {
-                self.late_resources.entry(key).or_insert((node, index != Value::NONE));
+            (Held::Unset, _) if self.program.types.object(ty).is_some() => {
+                let late = match now {
+                    Held::Resource(node, Value::NONE) => LateResource::Single(node),
+                    Held::Resource(node, _) => LateResource::Element(node),
+                    Held::Conflict(conflict) => LateResource::Conflict(self.conflicts[conflict as usize]),
+                    Held::Choice(..) => LateResource::Conflict(Default::default()),
+                    _ => return,
+                };
+                self.late_resources.entry(key).or_insert(late);
             }
             (
                 Held::Resource(..) | Held::Query(_) | Held::Choice(..),

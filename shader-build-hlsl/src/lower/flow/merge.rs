@@ -5,6 +5,7 @@ use crate::ir::{ConstructId, Merge, Value};
 use crate::lower::values::Pick;
 use crate::lower::variables::SlotId;
 use crate::lower::{Held, Lowerer};
+use crate::source::Span;
 use crate::types::{Type, TypeId};
 
 impl Lowerer<'_> {
@@ -122,7 +123,11 @@ impl Lowerer<'_> {
         let mut declarations = row.iter().filter_map(|&held| self.declaration_of(held));
         let first = declarations.next().unwrap_or_default();
         let second = declarations.find(|&span| span != first).unwrap_or_default();
-        self.conflicts.push([first, second]);
+        self.conflict_between([first, second])
+    }
+
+    pub(super) fn conflict_between(&mut self, declarations: [Span; 2]) -> Held {
+        self.conflicts.push(declarations);
         Held::Conflict(self.conflicts.len() as u32 - 1)
     }
 }
