@@ -187,10 +187,32 @@ impl<'a> Checker<'a> {
                     StmtKind::If { condition: test, then: body, otherwise: Some(leave), hint: crate::hir::Hint::None },
                     written.span,
                 );
+                let round = checker.open_stmts.split_off(mark);
+                // The step sees the variable too, so it must outlive the body.
+                if step.is_some() {
+                    checker.hoist_declarations(&round);
+                }
+                let mark = checker.open_stmts.len();
+                checker.open_stmts.extend(round);
                 body = checker.group(mark, written.span);
             }
             StmtKind::Loop { condition, step, body, tests_first: true, hint }
         })
+    }
+
+    /// Emits the declarations among `statements` without their values, and leaves assignments in their places.
+    fn hoist_declarations(&mut self, statements: &[StmtId]) {
+        for &statement in statements {
+            let Stmt { kind: StmtKind::Declare(local, value), span } = self.program[statement] else { continue };
+            self.emit(StmtKind::Declare(local, None), span);
+            self.program[statement].kind = match value {
+                Some(value) => {
+                    let target = self.add(ExprKind::Local(local), self.type_of(value), span);
+                    StmtKind::Expr(self.add(ExprKind::Assign { target, value }, self.type_of(value), span))
+                }
+                None => StmtKind::Block(Run::default()),
+            };
+        }
     }
 
     fn switch(&mut self, written: &ast::Stmt, selector: &'a Condition, body: &'a ast::StmtId) -> StmtKind {
@@ -215,17 +237,7 @@ impl<'a> Checker<'a> {
         self.context.switches -= 1;
         let statements = self.open_stmts.split_off(mark);
         // A variable is in scope in the cases after its own, so it comes to life before them all.
-        for &statement in &statements {
-            let Stmt { kind: StmtKind::Declare(local, value), span } = self.program[statement] else { continue };
-            self.emit(StmtKind::Declare(local, None), span);
-            self.program[statement].kind = match value {
-                Some(value) => {
-                    let target = self.add(ExprKind::Local(local), self.type_of(value), span);
-                    StmtKind::Expr(self.add(ExprKind::Assign { target, value }, self.type_of(value), span))
-                }
-                None => StmtKind::Block(Run::default()),
-            };
-        }
+        self.hoist_declarations(&statements);
         let first = self.program.cases.len() as u32;
         for (index, &(label, start)) in switch.labels.iter().enumerate() {
             let end = switch.labels.get(index + 1).map_or(statements.len(), |next| next.1 - mark);

@@ -49,4 +49,13 @@ MAIN {
     CHECK(sum == 8);
     [flatten] if (int doubled = sum * 2) sum = doubled; else sum = -1;
     CHECK(sum == 16);
+
+    int walked = rounds = 0;
+    for (; int stride = V(5) - walked; walked += stride) {
+        rounds++;
+        stride = 2;
+        if (walked < 4) continue;
+        stride = 1;
+    }
+    CHECK(rounds == 3);
 }
