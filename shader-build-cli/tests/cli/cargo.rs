@@ -156,3 +156,20 @@ fn a_running_program_gets_new_code() {
     folder.write("src/main.rs", include_str!("programs/reloads.rs"));
     insta::assert_snapshot!(cargo(&folder, "run").passes().stdout);
 }
+
+#[test]
+fn new_code_must_fit_the_layouts_of_the_program() {
+    let shader = "#pragma shader_build permute FOG
+        #if FOG
+        Texture2D fog;
+        #endif
+        Texture2D image; SamplerState bilinear; Texture2D unused : register(t0, space1);
+        cbuffer Frame { float4 corner; }
+        struct Push { float4 tint; }; [[vk::push_constant]] Push push;
+        float4 vs_main() : SV_Position { return corner; }
+        float4 ps_main(float4 at : SV_Position) : SV_Target { return image.Sample(bilinear, at.xy); }";
+    let folder =
+        Folder::with(&[("shaders/a.hlsl", shader), ("src/main.rs", include_str!("programs/keeps_layouts.rs"))]);
+    add_package(&folder, ".", "keeps-layouts", "", "RELOAD");
+    insta::assert_snapshot!(cargo(&folder, "run").passes().stdout);
+}

@@ -13,12 +13,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (sender, woken) = mpsc::channel();
     reloader.on_event(move || _ = sender.send(()));
     let mut module = reloader.hot(|code| code.wgpu(a::MAIN).module::<flavor::Wgpu>())?;
-    for header in [
-        "#define VALUE 1002",
-        "#define VALUE misspelt",
-        "#define VALUE 1003\nTexture2D added;",
-        "#define VALUE 1004",
-    ] {
+    for header in
+        ["#define VALUE 1002", "#define VALUE misspelt", "#define VALUE 1003\nTexture2D added;", "#define VALUE 1004"]
+    {
         // As many editors do.
         std::fs::write("common/value.tmp", header)?;
         std::fs::rename("common/value.tmp", "common/value.h")?;
