@@ -35,4 +35,5 @@ pub fn run(module: &mut Module, precise: Vec<Value>, options: &CodeGenOptions, d
             wgpu_limits::run(module, index, &code, diagnostics);
         }
     }
+    usage::check_counts(module, diagnostics);
 }

@@ -4,8 +4,36 @@ use shader_build_reflect::Usage;
 use shader_build_reflect::sort;
 use spirv::{Decoration, Op, StorageClass};
 
+use crate::diagnostics::Diagnostics;
 use crate::hash::HashMap;
 use crate::ir::{Module, Ty, TypeDef, Value, flag};
+
+/// SPIR-V's limits on the variables of a module, and of a function.
+const MAX_GLOBALS: usize = 65_535;
+const MAX_LOCALS: usize = 524_287;
+
+/// Refuses a module whose entry points use too many variables. It comes after [`run`] on each.
+pub fn check_counts(module: &Module, diagnostics: &mut Diagnostics) {
+    if module.variables.len() <= MAX_GLOBALS {
+        return;
+    }
+    let (mut is_counted, mut globals) = (vec![false; module.variables.len()], 0);
+    for entry in &module.entry_points {
+        let mut locals = 0;
+        for &index in &entry.variables {
+            if module.variables[index].class == StorageClass::Function {
+                locals += 1;
+            } else if !std::mem::replace(&mut is_counted[index], true) {
+                globals += 1;
+            }
+        }
+        if globals > MAX_GLOBALS || locals > MAX_LOCALS {
+            let (limit, kind) = if globals > MAX_GLOBALS { (MAX_GLOBALS, "global") } else { (MAX_LOCALS, "local") };
+            diagnostics.error(entry.span, format!("this needs more {kind} variables than SPIR-V's limit of {limit}"));
+            return;
+        }
+    }
+}
 
 pub fn run(module: &mut Module, entry: usize, code: &[Value]) {
     let mut usages: Vec<Option<Usage>> = vec![None; module.variables.len()];

@@ -1,4 +1,4 @@
-//! Arrays with more elements than one instruction can list.
+//! More elements or variables than one instruction can list.
 
 use shader_build_hlsl::options::Options;
 
@@ -27,4 +27,13 @@ fn an_instruction_that_is_too_long_is_an_error() {
     let source = shader("Holder holders[2] = { TABLE, TABLE }; return holders[i].table[i];");
     let messages = render(&compile(&[("a.hlsl", &source)], &Options::default()).messages);
     assert!(messages.contains("limit of 65,535 words") && messages.contains("a.hlsl:2:"), "{:.300}", messages);
+}
+
+#[test]
+fn too_many_global_variables_are_an_error() {
+    let declarations: String = (0..65_536).map(|at| format!("groupshared uint g{at};\n")).collect();
+    let writes: String = (0..65_536).map(|at| format!("g{at} = 1;\n")).collect();
+    let source = format!("{declarations} [numthreads(1, 1, 1)] void main() {{ {writes} }}");
+    let messages = render(&compile(&[("a.hlsl", &source)], &Options::default()).messages);
+    assert!(messages.contains("more global variables") && messages.contains("a.hlsl:65537:"), "{:.300}", messages);
 }
