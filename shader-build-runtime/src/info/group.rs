@@ -81,9 +81,11 @@ impl GroupInfo {
 
     /// Its bindings, in order of number.
     pub fn bindings(&self) -> Vec<GroupBinding> {
-        let mut bindings: Vec<GroupBinding> =
-            (0..self.field_count()).filter_map(|field| self.binding_of(field)).collect();
-        bindings.sort_by_key(|binding| binding.info.binding);
+        let mut bindings = Vec::with_capacity(self.field_count());
+        bindings.extend((0..self.field_count()).filter_map(|field| self.binding_of(field)));
+        if self.pixel.is_some() {
+            bindings.sort_by_key(|binding| binding.info.binding);
+        }
         bindings
     }
 

@@ -22,7 +22,7 @@ pub(super) struct Layout {
 pub(super) struct Slot {
     pub binding: GroupBinding,
     pub entry: BindGroupLayoutEntry,
-    pub placeholder: OnceLock<Object>,
+    pub placeholder: OnceLock<Box<Object>>,
 }
 
 impl Gpu {
@@ -43,8 +43,8 @@ impl Gpu {
 
     fn create_layout(&self, group: &GroupInfo) -> Result<Layout> {
         let label = format!("set {} of {}", group.set(), group.front.bindings[0].position);
-        Requirements::with_capacities(self.0.capacities.clone()).of_groups([*group], &label).check_device(self)?;
         let slots = slots(group, &self.0.capacities);
+        Requirements::new().of_slots(&[(group.set(), &slots)], &label).check_device(self)?;
         let entries: Vec<BindGroupLayoutEntry> = slots.iter().map(|slot| slot.entry).collect();
         let description = wgpu::BindGroupLayoutDescriptor { label: Some(&label), entries: &entries };
         let raw = self.validated(|| self.device().create_bind_group_layout(&description)).map_err(Error::Device)?;
@@ -72,7 +72,9 @@ pub(super) fn slots(group: &GroupInfo, capacities: &Capacities) -> Vec<Slot> {
         };
         Some(Slot { binding: *binding, entry, placeholder: OnceLock::new() })
     };
-    bindings.iter().filter(|binding| kept(&binding.info)).filter_map(slot).collect()
+    let mut slots = Vec::with_capacity(bindings.len());
+    slots.extend(bindings.iter().filter(|binding| kept(&binding.info)).filter_map(slot));
+    slots
 }
 
 fn visibility(usage: Usage) -> ShaderStages {

@@ -20,7 +20,7 @@ impl Slot {
     /// A zeroed resource that fits this slot.
     #[cold]
     pub fn placeholder(&self, device: &wgpu::Device) -> Resource<'_, Wgpu> {
-        match (self.placeholder.get_or_init(|| self.create_placeholder(device)), self.binding.info.kind) {
+        match (&**self.placeholder.get_or_init(|| Box::new(self.create_placeholder(device))), self.binding.info.kind) {
             (Object::Buffer(range), Kind::Uniform { .. }) => Resource::Uniform(range),
             (Object::Buffer(range), _) => Resource::Buffer(range),
             (Object::View(view), Kind::StorageTexture { .. }) => Resource::StorageTexture(view),

@@ -166,19 +166,24 @@ impl Requirements {
     }
 
     /// Adds the needs of the groups of one pipeline layout.
-    pub(super) fn of_groups(mut self, groups: impl IntoIterator<Item = GroupInfo>, shader: &str) -> Self {
-        let mut all = Vec::new();
-        for group in groups {
-            self.at_least(limit!(max_bind_groups), group.set().saturating_add(1), shader);
-            all.extend(slots(&group, &self.capacities));
+    pub(super) fn of_groups(self, groups: impl IntoIterator<Item = GroupInfo>, shader: &str) -> Self {
+        let sets = Vec::from_iter(groups.into_iter().map(|group| (group.set(), slots(&group, &self.capacities))));
+        self.of_slots(&Vec::from_iter(sets.iter().map(|(set, slots)| (*set, slots.as_slice()))), shader)
+    }
+
+    /// The same, given the number and the slots of each group.
+    pub(super) fn of_slots(mut self, sets: &[(u32, &[Slot])], shader: &str) -> Self {
+        for (set, _) in sets {
+            self.at_least(limit!(max_bind_groups), set.saturating_add(1), shader);
         }
-        for slot in &all {
+        let all = || sets.iter().flat_map(|(_, slots)| *slots);
+        for slot in all() {
             self.need(binding_features(slot), shader);
             self.at_least(limit!(max_bindings_per_bind_group), slot.entry.binding.saturating_add(1), shader);
         }
         for stage in [ShaderStages::VERTEX, ShaderStages::FRAGMENT, ShaderStages::COMPUTE] {
             let mut totals: Vec<(Limit, u32)> = Vec::new();
-            for slot in all.iter().filter(|slot| slot.entry.visibility.contains(stage)) {
+            for slot in all().filter(|slot| slot.entry.visibility.contains(stage)) {
                 for limit in counted_by(&slot.entry, stage) {
                     let count = slot.entry.count.map_or(1, |count| count.get());
                     match totals.iter_mut().find(|(known, _)| known.0 == limit.0) {
