@@ -3,7 +3,7 @@
 use proc_macro::{Group, Ident, TokenStream, TokenTree};
 
 use crate::Failure;
-use crate::input::is;
+use crate::tokens::is;
 
 /// `#[attribute] ... Name`.
 pub struct Attributes {

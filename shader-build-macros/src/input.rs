@@ -4,6 +4,7 @@ use proc_macro::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 use crate::Failure;
 use crate::attributes::Attributes;
+use crate::tokens::is;
 
 pub struct Input {
     /// The path of the runtime crate.
@@ -43,10 +44,6 @@ impl Input {
         input.declaration = Some(rest.into_iter().collect());
         Ok(input)
     }
-}
-
-pub fn is(token: &TokenTree, punctuation: char) -> bool {
-    matches!(token, TokenTree::Punct(found) if *found == punctuation)
 }
 
 /// The tokens without the invisible groups that another macro's fragments leave around them.

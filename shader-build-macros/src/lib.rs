@@ -3,13 +3,18 @@
 
 mod attributes;
 mod cache;
+mod carrier;
 mod input;
+mod tokens;
 
-use proc_macro::{Delimiter, Group, Span, TokenStream, TokenTree};
+use std::path::PathBuf;
+
+use proc_macro::{Span, TokenStream};
 use shader_build_codegen::{Module, folder_modules, shader_module};
 use shader_build_reflect::outputs::Outputs;
 
 use input::Input;
+use tokens::{braces, located, parse};
 
 /// A message for the user, and where it points.
 type Failure = (String, Span);
@@ -17,24 +22,36 @@ type Failure = (String, Span);
 /// See `shader_build_runtime::include_shader!`.
 #[proc_macro]
 pub fn include_shader(tokens: TokenStream) -> TokenStream {
-    expand(tokens, |input, outputs| {
+    carrier::wrap("ShaderModule", tokens)
+}
+
+/// See `shader_build_runtime::include_shaders!`.
+#[proc_macro]
+pub fn include_shaders(tokens: TokenStream) -> TokenStream {
+    carrier::wrap("FolderModules", tokens)
+}
+
+/// Does the work of `include_shader!`.
+#[proc_macro_derive(ShaderModule, attributes(shader_input))]
+pub fn derive_shader_module(item: TokenStream) -> TokenStream {
+    expand(item, |input, outputs| {
         let name = input.path.as_deref().ok_or("expected the path of a shader, such as \"scene.hlsl\"")?;
         let path = outputs.resolve(name)?;
-        let modules =
-            cache::modules(outputs, &format!("file {path}"), |outputs| Ok(vec![shader_module(outputs, &path)?]))?;
+        let generate = |outputs: &Outputs| Ok(vec![shader_module(outputs, &path)?]);
+        let modules = cache::modules(out_dir(), outputs, &format!("file {path}"), generate)?;
         let default_head = |module: &Module| parse(&format!("pub(crate) mod {}", module.name));
         let head = |module| input.declaration.clone().unwrap_or_else(|| default_head(module));
         Ok(modules.iter().map(|module| render(module, head(module), input)).collect())
     })
 }
 
-/// See `shader_build_runtime::include_shaders!`.
-#[proc_macro]
-pub fn include_shaders(tokens: TokenStream) -> TokenStream {
-    expand(tokens, |input, outputs| {
+/// Does the work of `include_shaders!`.
+#[proc_macro_derive(FolderModules, attributes(shader_input))]
+pub fn derive_folder_modules(item: TokenStream) -> TokenStream {
+    expand(item, |input, outputs| {
         let folder = input.path.as_deref();
-        let modules =
-            cache::modules(outputs, &format!("folder {folder:?}"), |outputs| folder_modules(outputs, folder))?;
+        let generate = |outputs: &Outputs| folder_modules(outputs, folder);
+        let modules = cache::modules(out_dir(), outputs, &format!("folder {folder:?}"), generate)?;
         let all =
             modules.iter().map(|module| render(module, parse(&format!("pub mod {}", module.name)), input)).collect();
         Ok(match &input.declaration {
@@ -44,30 +61,27 @@ pub fn include_shaders(tokens: TokenStream) -> TokenStream {
     })
 }
 
-fn expand(tokens: TokenStream, generate: fn(&Input, &Outputs) -> Result<TokenStream, String>) -> TokenStream {
-    let result = Input::parse(tokens).and_then(|input| {
+/// Gives back an impl whose bound carries a message, as the output of a function-like macro. When the bound of a derived
+/// impl fails, rustc advises writing the impl by hand, which would mislead here.
+#[proc_macro]
+pub fn bounded(item: TokenStream) -> TokenStream {
+    parse(&item.to_string())
+}
+
+fn expand(item: TokenStream, generate: fn(&Input, &Outputs) -> Result<TokenStream, String>) -> TokenStream {
+    let result = Input::parse(carrier::unwrap(item)).and_then(|input| {
         let generated = Outputs::of_current_package().and_then(|outputs| generate(&input, &outputs));
         attributes::add(generated.map_err(|message| (message, input.span))?, &input.attributes)
     });
-    result.unwrap_or_else(|(message, span)| {
-        let located = |mut token: TokenTree| {
-            token.set_span(span);
-            token
-        };
-        parse(&format!("::core::compile_error! {{ {message:?} }}")).into_iter().map(located).collect()
-    })
+    result.unwrap_or_else(|(message, span)| located(&format!("::core::compile_error! {{ {message:?} }}"), span))
+}
+
+fn out_dir() -> Option<PathBuf> {
+    std::env::var_os("OUT_DIR").map(PathBuf::from)
 }
 
 /// The module, with `head` for its visibility and name.
 fn render(module: &Module, head: TokenStream, input: &Input) -> TokenStream {
     let body = [parse("use"), input.runtime.clone(), parse("::generated as __rt;"), parse(&module.body)];
     [parse(&module.attributes), head, braces(body.into_iter().collect())].into_iter().collect()
-}
-
-fn parse(source: &str) -> TokenStream {
-    source.parse().expect("generated Rust always lexes")
-}
-
-fn braces(inside: TokenStream) -> TokenStream {
-    TokenTree::Group(Group::new(Delimiter::Brace, inside)).into()
 }

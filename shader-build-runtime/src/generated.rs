@@ -8,7 +8,7 @@ pub use core::option::Option::{self, None, Some};
 pub use std::vec::Vec;
 
 pub use bytemuck::{Pod, Zeroable, cast_slice};
-pub use shader_build_macros::{include_shader, include_shaders};
+pub use shader_build_macros::{FolderModules, ShaderModule, bounded, include_shader, include_shaders};
 
 pub use crate::checks::*;
 pub use crate::data::{Place, Plain, zeroed};

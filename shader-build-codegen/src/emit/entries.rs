@@ -53,8 +53,12 @@ pub fn entry_points(out: &mut String, plan: &Plan) {
             "#[diagnostic::on_unimplemented(message = {message}, label = \"this shader\", note = {note})]"
         );
         put!(support.refusals, "pub trait Runs{index} {{}}");
-        put!(out, "impl<AnyFlavor: hlsl::Runs{index}> __rt::Compiled<AnyFlavor> for {} {{", entry.type_name);
-        put!(out, "fn modules() -> __rt::Modules {{ __rt::Default::default() }}\n}}");
+        put!(
+            out,
+            "__rt::bounded! {{\nimpl<AnyFlavor: hlsl::Runs{index}> __rt::Compiled<AnyFlavor> for {} {{",
+            entry.type_name
+        );
+        put!(out, "fn modules() -> __rt::Modules {{ __rt::Default::default() }}\n}}\n}}");
     }
 
     if !support.inputs.is_empty() || !support.refusals.is_empty() {
@@ -207,7 +211,11 @@ fn links(out: &mut String, point: &EntryPoint, entry: &Entry, support: &mut Supp
         let inputs: BTreeSet<String> = inputs(point).into_iter().map(|input| input.typed).collect();
         let bounds: Vec<String> =
             inputs.iter().map(|input| format!("__rt::Writes<{:#x}, hlsl::{input}>", fingerprint(input))).collect();
-        put!(out, "impl<Previous: {}> __rt::Follows<Previous> for {name} {{}}", bounds.join(" + "));
+        put!(
+            out,
+            "__rt::bounded! {{\nimpl<Previous: {}> __rt::Follows<Previous> for {name} {{}}\n}}",
+            bounds.join(" + ")
+        );
         support.inputs.extend(inputs);
     }
 }

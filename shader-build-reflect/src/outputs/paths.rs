@@ -51,12 +51,11 @@ pub fn is_searched(path: &Path) -> bool {
 
 #[test]
 fn outputs_in_an_unmarked_target_folder_are_not_prebuilt() {
-    let package = std::env::temp_dir().join(format!("shader-build-prebuilt-{}", std::process::id()));
+    let scratch = tempfile::tempdir().unwrap();
+    let package = scratch.path();
     for folder in ["target/out", "assets/gpu/built"] {
         fs::create_dir_all(package.join(folder)).unwrap();
         fs::write(package.join(folder).join(INDEX_FILE), "").unwrap();
     }
-    let found = find_prebuilt(&package);
-    fs::remove_dir_all(&package).unwrap();
-    assert_eq!(found, Some(package.join("assets/gpu/built")));
+    assert_eq!(find_prebuilt(package), Some(package.join("assets/gpu/built")));
 }
