@@ -12,7 +12,7 @@ pub use object::{Access, Dimension, Image, Object, ObjectKind};
 pub use scalar::{Scalar, Shape};
 
 use crate::hash::HashMap;
-use crate::hir::Declaration;
+use crate::hir::{Declaration, Run};
 use crate::source::{Span, Symbol};
 
 /// A type. Numeric types are encoded in the id itself, so they need no table.
@@ -59,6 +59,8 @@ pub struct Struct {
     pub fields: std::sync::Arc<[Field]>,
     /// The union of the fields' traits, set by [`Types::define_struct`].
     traits: Traits,
+    /// A run of `Types::first_leaves`.
+    first_leaves: Run,
 }
 
 #[derive(Clone, Debug)]
@@ -170,6 +172,8 @@ impl TypeId {
 pub struct Types {
     interned: Vec<Type>,
     ids: HashMap<Type, TypeId>,
+    /// For each field, how many leaves of its struct precede it.
+    first_leaves: Vec<u32>,
     pub structs: Vec<Struct>,
     pub enums: Vec<Enum>,
     pub spirv_types: Vec<SpirvType>,
@@ -203,7 +207,8 @@ impl Types {
     /// Declares a struct, which has no fields until [`Types::define_struct`].
     pub fn declare_struct(&mut self, name: Symbol, scope: Vec<Symbol>, span: Span) -> (StructId, TypeId) {
         let id = StructId(self.structs.len() as u32);
-        self.structs.push(Struct { name, scope, span, fields: Default::default(), traits: Traits::default() });
+        let (fields, traits, first_leaves) = Default::default();
+self.structs.push(Struct { name, scope, span, fields, traits, first_leaves });
         (id, self.intern(Type::Struct(id)))
     }
 
@@ -213,7 +218,9 @@ impl Types {
 
     pub fn define_struct(&mut self, id: StructId, fields: Vec<Field>) {
         let mut all = Traits::default();
+        let first_leaves = Run { start: self.first_leaves.len() as u32, len: fields.len() as u32 };
         for field in &fields {
+            self.first_leaves.push(all.leaves);
             let traits = self.traits(field.declaration.ty);
             all.data |= traits.data;
             all.opaque |= traits.opaque;
@@ -222,7 +229,7 @@ impl Types {
             all.leaves = all.leaves.saturating_add(traits.leaves);
         }
         let definition = &mut self.structs[id.0 as usize];
-        (definition.fields, definition.traits) = (fields.into(), all);
+        (definition.fields, definition.traits, definition.first_leaves) = (fields.into(), all, first_leaves);
     }
 
     pub fn add_enum(&mut self, definition: Enum) -> (EnumId, TypeId) {
@@ -295,20 +302,18 @@ impl Types {
 
     /// The type of the scalar or object at `index` when `ty` is flattened.
     pub fn leaf_at(&self, mut ty: TypeId, mut index: u32) -> TypeId {
-        'descend: loop {
+        loop {
             match self.get(ty) {
                 Type::Numeric(scalar, _) => return TypeId::scalar(scalar),
                 Type::Array(element, _) => (ty, index) = (element, index % self.traits(element).leaves.max(1)),
-                Type::Struct(_) => {
-                    for field in self.fields(ty) {
-                        let leaves = self.traits(field.declaration.ty).leaves;
-                        if index < leaves {
-                            ty = field.declaration.ty;
-                            continue 'descend;
-                        }
-                        index -= leaves;
+                Type::Struct(id) => {
+                    let definition = &self.structs[id.0 as usize];
+                    if index >= definition.traits.leaves {
+                        return TypeId::ERROR;
                     }
-                    return TypeId::ERROR;
+                    let first_leaves = definition.first_leaves.of(&self.first_leaves);
+                    let field = first_leaves.partition_point(|&first| first <= index) - 1;
+                    (ty, index) = (definition.fields[field].declaration.ty, index - first_leaves[field]);
                 }
                 _ => return ty,
             }
