@@ -143,11 +143,10 @@ impl Runner {
 /// checkouts give the same bytes, although build systems pass absolute paths.
 fn make_relative(source: &Path, arguments: &mut Arguments<'_>) -> PathBuf {
     let names_files = arguments.reflection.is_some() || arguments.options.codegen.debug != DebugInfo::default();
-    let Some(current) = names_files.then(std::env::current_dir).and_then(Result::ok) else { return source.to_owned() };
+    let Some(Ok(current)) = names_files.then(|| Path::new(".").canonicalize()) else { return source.to_owned() };
     let relative = |path: &Path| {
-        // Tools on Windows disagree about the letter case of a drive.
-        let is_current =
-            |above: &&Path| *above == current || cfg!(windows) && above.as_os_str().eq_ignore_ascii_case(&current);
+        // The folder has other spellings: through a link, and on Windows in another letter case or after `\\?\`.
+        let is_current = |above: &&Path| above.is_absolute() && above.canonicalize().is_ok_and(|real| real == current);
         path.ancestors().find(is_current).and_then(|above| path.strip_prefix(above).ok()).unwrap_or(path).to_owned()
     };
     for dir in &mut arguments.options.language.include_dirs {
