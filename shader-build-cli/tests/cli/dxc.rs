@@ -61,6 +61,14 @@ fn an_option_after_a_slash_may_hold_a_path_or_a_quote() {
     assert!(folder.path("in/a.spv").exists());
 }
 
+#[test]
+fn an_entry_point_is_found_in_its_own_namespace() {
+    let source = |name| format!("namespace {name} {{ [numthreads(1, 1, 1)] void main() {{}} }}");
+    let folder = Folder::with(&[("a.hlsl", &(source("a") + &source("b")))]);
+    folder.shader_build("dxc -spirv -T cs_6_0 -E b::main -Fo a.spv a.hlsl").passes();
+    folder.shader_build("dxc -spirv -T cs_6_0 -E c::main -Fo a.spv a.hlsl").fails_with(&["`c::main` is not defined"]);
+}
+
 /// Each resource as `name set.binding`.
 #[track_caller]
 fn assert_bindings(options: &str, declarations: &str, expected: &str) {

@@ -1,13 +1,12 @@
 //! Errors and warnings: gathered with spans during a job, then resolved into [`Message`]s.
 
 mod message;
-mod suggest;
 mod warnings;
 
 use std::collections::HashSet;
 
 pub use message::{Message, Note, Severity};
-pub(crate) use suggest::nearest;
+pub(crate) use shader_build_reflect::outputs::nearest;
 pub(crate) use warnings::WarningPragma;
 
 use shader_build_reflect::sort;

@@ -3,12 +3,11 @@
 //! Attributes decide first, then system-value semantics, then the function's name, then the file's.
 
 use shader_build_reflect::Stage;
-use shader_build_reflect::outputs::nearest;
 
 use super::EntryPoints;
-use crate::diagnostics::Diagnostics;
-use crate::hir::{AttributeKind, Declaration, ExprKind, Function, FunctionId, Modifiers, Program};
-use crate::lower::Entry;
+use crate::diagnostics::{Diagnostics, nearest};
+use crate::hir::{AttributeKind, Declaration, ExprId, ExprKind, Function, FunctionId, Modifiers, Program};
+use crate::lower::{Effects, Entry};
 use crate::source::{Interner, SourceMap, Span};
 use crate::types::{ObjectKind, Type, TypeId};
 
@@ -77,7 +76,10 @@ impl<'a> Finder<'a> {
     fn named(&self, name: &str, stage: Option<Stage>, end: Span, diagnostics: &mut Diagnostics) -> Option<Entry> {
         let symbol = self.names.find(name.rsplit("::").next().unwrap_or(name));
         let mut found: Vec<_> = self.functions().filter(|(_, it)| Some(it.declaration.name) == symbol).collect();
-        if found.iter().any(|(_, function)| function.scope.is_empty()) && !name.contains("::") {
+        if let Some((scope, _)) = name.rsplit_once("::") {
+            let scope = || scope.split("::").filter(|part| !part.is_empty());
+            found.retain(|(_, function)| function.scope.iter().map(|&part| self.names.text(part)).eq(scope()));
+        } else if found.iter().any(|(_, function)| function.scope.is_empty()) {
             found.retain(|(_, function)| function.scope.is_empty());
         }
         match found[..] {
@@ -209,26 +211,15 @@ impl<'a> Finder<'a> {
 
     /// Whether `function`, or something that it calls, calls `DispatchMesh`.
     fn dispatches_mesh(&self, function: &Function) -> bool {
-        let exprs = &self.program.exprs;
-        let is_dispatch = |kind| matches!(kind, ExprKind::Intrinsic(intrinsic, _) if intrinsic.name == "DispatchMesh");
-        // Every expression lies in the last function whose name comes before it.
-        let order = |span| self.map.reading_order(span);
-        let holder = |span| {
-            let (at, all) = (order(span), self.program.functions.iter().zip(0..));
-            let starts = all.map(|(it, id)| (order(it.declaration.span), FunctionId(id)));
-            starts.filter(|(start, _)| *start <= at).max().map(|(_, id)| id)
+        const NAME: &str = "DispatchMesh";
+        let is_dispatch =
+            |&call: &ExprId| matches!(self.program[call].kind, ExprKind::Intrinsic(row, _) if row.name == NAME);
+        let calls = |(function, _)| {
+            let entry = [Entry { function, stage: Stage::Compute }];
+            Effects::of(self.program, self.names, &entry, &mut Diagnostics::default()).calls.iter().any(is_dispatch)
         };
-        let mut callers: Vec<_> =
-            exprs.iter().filter(|it| is_dispatch(it.kind)).filter_map(|it| holder(it.span)).collect();
-        let mut next = 0;
-        while let Some(&callee) = callers.get(next) {
-            for call in exprs.iter().filter(|it| matches!(it.kind, ExprKind::Call(id, _) if id == callee)) {
-                let caller = holder(call.span).filter(|caller| !callers.contains(caller));
-                callers.extend(caller);
-            }
-            next += 1;
-        }
-        callers.iter().any(|&caller| std::ptr::eq(&self.program[caller], function))
+        self.names.find(NAME).is_some()
+            && self.functions().find(|(_, it)| std::ptr::eq(*it, function)).is_some_and(calls)
     }
 
     fn signature(&self, function: &Function) -> Signature {

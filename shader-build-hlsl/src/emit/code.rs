@@ -113,7 +113,11 @@ impl Emitter<'_> {
                 {
                     self.fetch_by_call(value)
                 }
-                Op::Kill | Op::IgnoreIntersectionKHR | Op::TerminateRayKHR | Op::EmitMeshTasksEXT => {
+                Op::Kill
+                | Op::TerminateInvocation
+                | Op::IgnoreIntersectionKHR
+                | Op::TerminateRayKHR
+                | Op::EmitMeshTasksEXT => {
                     self.leave_header();
                     self.instruction(value);
                 }
@@ -174,7 +178,9 @@ impl Emitter<'_> {
 
     fn phi(&mut self, phi: Value) {
         let module = self.module;
-        let mut words = vec![self.type_id(module[phi].ty), self.id(phi)];
+        let mut words = std::mem::take(&mut self.flow.operands);
+        words.clear();
+        words.extend_from_slice(&[self.type_id(module[phi].ty), self.id(phi)]);
         let merge = Merge::of(&module[phi]);
         for (index, &operand) in module.operands_of(phi).iter().enumerate() {
             words.push(self.id(operand));
@@ -185,6 +191,7 @@ impl Emitter<'_> {
             });
         }
         self.code.add(Op::Phi, &words);
+        self.flow.operands = words;
         if let Merge::Header(id) = merge {
             self.flow.back_edges.push((self.code.words.len() - 1, module.construct(id).regions[1]));
         }

@@ -15,6 +15,7 @@ mod stage;
 mod values;
 mod variables;
 
+pub use effects::Effects;
 pub use invocations::Invocation;
 pub use places::PlaceKind;
 pub use values::Held;
@@ -56,7 +57,7 @@ pub fn lower(
     diagnostics: &mut Diagnostics,
 ) -> ir::Module {
     let errors = diagnostics.error_count();
-    let effects = effects::Effects::of(program, names, entries, diagnostics);
+    let effects = Effects::of(program, names, entries, diagnostics);
     let mut unrolling = flow::Unrolling::Sparing;
     let (mut late_resources, mut spent) = (flow::LateResources::default(), 0);
     loop {
@@ -122,7 +123,7 @@ pub struct Lowerer<'a> {
     pub program: &'a Program,
     pub names: &'a Interner,
     pub options: &'a CodeGenOptions,
-    effects: &'a effects::Effects,
+    effects: &'a Effects,
     pub resources: &'a mut Resources,
     diagnostics: &'a mut Diagnostics,
     late_resources: &'a mut flow::LateResources,

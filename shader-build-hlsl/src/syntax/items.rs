@@ -223,8 +223,11 @@ impl Parser<'_> {
         }
         let (name, span) = if self.is_name(self.at) { self.name() } else { (Symbol::EMPTY, self.span()) };
         let default = if self.eat(Symbol::EQUAL) { Some(self.template_argument()) } else { None };
-        let kind = if is_type { Kind::Type } else { Kind::Value };
-        self.names.declare(name, if is_template { Kind::Template } else { kind });
+        match (is_template, is_type) {
+            (true, _) => self.names.declare(name, Kind::Template),
+            (_, true) => self.names.declare_type_parameter(name),
+            _ => self.names.declare(name, Kind::Value),
+        }
         TemplateParameter { is_template, name, span, ty, default }
     }
 

@@ -36,6 +36,13 @@ impl Names {
         self.kinds.set(name, before & !CURRENT | kind as u32 | (kind as u32) << 3);
     }
 
+    /// Declares a template's type parameter. Unlike a member, it cannot be named from outside its scope.
+    pub fn declare_type_parameter(&mut self, name: Symbol) {
+        let before = self.kinds.get(name);
+        self.shadowed.push((name, before & CURRENT));
+        self.kinds.set(name, before & !CURRENT | Kind::Type as u32);
+    }
+
     /// Declares a name that outlives the present scope, as a template outlives its parameters.
     pub fn declare_outside(&mut self, name: Symbol, kind: Kind) {
         self.declare(name, kind);

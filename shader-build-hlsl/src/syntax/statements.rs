@@ -131,6 +131,10 @@ impl Parser<'_> {
             self.descend(1);
             let start = self.statement();
             self.depth -= 1;
+            let Stmt { kind, span, .. } = self.ast.stmts[start.0 as usize];
+            if !matches!(kind, StmtKind::Empty | StmtKind::Expr(_) | StmtKind::Item(_)) {
+                self.fail(span, "a `for` starts with a declaration or an expression");
+            }
             let condition = if self.next.is(Symbol::SEMICOLON) { None } else { Some(self.condition()) };
             self.expect(Symbol::SEMICOLON);
             let step = if self.next.is(Symbol::CLOSE_PAREN) { None } else { Some(self.expression()) };

@@ -208,7 +208,7 @@ impl Types {
     pub fn declare_struct(&mut self, name: Symbol, scope: Vec<Symbol>, span: Span) -> (StructId, TypeId) {
         let id = StructId(self.structs.len() as u32);
         let (fields, traits, first_leaves) = Default::default();
-self.structs.push(Struct { name, scope, span, fields, traits, first_leaves });
+        self.structs.push(Struct { name, scope, span, fields, traits, first_leaves });
         (id, self.intern(Type::Struct(id)))
     }
 

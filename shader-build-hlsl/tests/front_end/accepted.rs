@@ -137,6 +137,8 @@ fn ambiguous_syntax_is_read_by_meaning() {
         "typedef float Real; static const int a = 5, b = 2;
         static_assert((a) - b * 2 == 1); HAS_TYPE((Real)-a, float) HAS_TYPE((float[2])0, float[2])
         struct Early { bool f() { return (low) - 1 < high && high > (low); } int low, high; };
+        template <typename T> T same(T x) { return x; }
+        struct Base { int T; }; struct Derived : Base { int f() { return (T) - 1; } };
         float names(float sample, float linear, float point) {
             float line = sample, vector = linear, matrix = point;
             unsigned triangle = unsigned(1);

@@ -98,3 +98,8 @@ fn a_ray_is_not_any_struct_of_its_size() {
     assert!(render(&check(source)).contains("`TraceRayInline`"));
     assert!(check(&source.replace("R ray", "RayDesc ray")).is_empty());
 }
+
+#[test]
+fn a_for_starts_with_no_other_statement() {
+    assert!(render(&check("void f(int i) { for (if (i) i++; ; ) {} }")).contains("a `for` starts with"));
+}
