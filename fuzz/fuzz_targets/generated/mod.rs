@@ -49,13 +49,10 @@ impl Visit<'_> for Checker {
 
     fn visit_macro(&mut self, call: &syn::Macro) {
         let name = &call.path.segments.last().unwrap().ident;
-        assert!(["assert", "include_bytes", "include_str"].iter().any(|known| name == known), "{name}");
+        assert!(["assert", "bounded", "include_bytes", "include_str"].iter().any(|known| name == known), "{name}");
     }
 
     fn visit_item_fn(&mut self, function: &syn::ItemFn) {
-        let name = function.sig.ident.to_string();
-        let gives_modules = name.strip_prefix("code").is_some_and(|number| number.parse::<u32>().is_ok());
-        assert!(gives_modules, "only `code0` and its kin are generated, not `{name}`");
-        syn::visit::visit_item_fn(self, function);
+        panic!("no free function is generated, but here is `{}`", function.sig.ident);
     }
 }
