@@ -62,12 +62,21 @@ pub fn run() -> Result<()> {
             project.write("build.rs", "fn main() { shader_build::Config::new().dirs([\"shaders\"]).build(); }")?;
             project.cargo("build --config build.incremental=false")?;
             best_of(3, || {
+                forget_expansions(&project)?;
                 project.write("src/main.rs", &format!("#![allow(warnings)]\n{program}"))?;
                 project.cargo("build --config build.incremental=false")
             })
         };
         let (small, large) = (cost_of(count / 10)?, cost_of(count)?);
         println!("| {count} {name} | {:.1} | {:.0} | {:.1} |", large.cpu, large.peak_megabytes, large.cpu / small.cpu);
+    }
+    Ok(())
+}
+
+/// Makes the macros generate their output again, as in a first build.
+fn forget_expansions(project: &Project) -> Result<()> {
+    for folder in std::fs::read_dir(project.target.join("debug/build"))? {
+        _ = std::fs::remove_dir_all(folder?.path().join("out/shader-build-expansions"));
     }
     Ok(())
 }

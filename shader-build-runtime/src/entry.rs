@@ -156,6 +156,16 @@ impl<E: Shader> Entry<E> {
     {
         self.choices.module(E::INFO, E::modules())
     }
+
+    /// The same for a builder. Taking the entry apart spares a program the code that drops each type of entry.
+    #[cfg(any(feature = "ash", feature = "wgpu"))]
+    pub(crate) fn into_module<F>(self) -> Result<Module>
+    where
+        E: Compiled<F>,
+    {
+        let Entry { choices, .. } = self;
+        choices.module(E::INFO, E::modules())
+    }
 }
 
 impl<E> Clone for Entry<E> {

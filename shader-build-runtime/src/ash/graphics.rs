@@ -54,7 +54,7 @@ impl Gpu {
     where
         V: Compiled<Vulkan, Stage: IsStage<stage::VertexShader, V>>,
     {
-        GraphicsBuilder { common: Common::new(self, vertex.module()), state: State::new(), marker: PhantomData }
+        GraphicsBuilder { common: Common::new(self, vertex.into_module()), state: State::new(), marker: PhantomData }
     }
 
     /// Starts a pipeline with a mesh shader.
@@ -62,19 +62,19 @@ impl Gpu {
     where
         M: Compiled<Vulkan, Stage: IsStage<stage::MeshShader, M>>,
     {
-        GraphicsBuilder { common: Common::new(self, mesh.module()), state: State::new(), marker: PhantomData }
+        GraphicsBuilder { common: Common::new(self, mesh.into_module()), state: State::new(), marker: PhantomData }
     }
 }
 
 impl<'a, K, F: Shader> GraphicsBuilder<'a, K, F> {
-    fn with<E: Compiled<Vulkan>, Front, Pixel>(mut self, entry: &Entry<E>) -> GraphicsBuilder<'a, K, Front, Pixel> {
-        self.common.modules.push(entry.module());
+    fn with<E: Compiled<Vulkan>, Front, Pixel>(mut self, entry: Entry<E>) -> GraphicsBuilder<'a, K, Front, Pixel> {
+        self.common.modules.push(entry.into_module());
         GraphicsBuilder { common: self.common, state: self.state, marker: PhantomData }
     }
 
     /// Adds the pixel shader, with a format or a [`Target`] for each `SV_Target` that it writes, in order.
     pub fn pixel<P, const N: usize>(
-        mut self,
+        self,
         pixel: Entry<P>,
         targets: [impl Into<Target>; N],
     ) -> GraphicsBuilder<'a, K, F, P>
@@ -82,8 +82,10 @@ impl<'a, K, F: Shader> GraphicsBuilder<'a, K, F> {
         P: Compiled<Vulkan, Stage: IsStage<stage::PixelShader, P>, Targets: TakesTargets<N, P>> + Follows<F>,
     {
         const { late::agree(F::STAGES, P::INFO) };
-        self.state.set_targets(P::INFO, &targets.map(Into::into));
-        self.with(&pixel)
+        let GraphicsBuilder { mut common, mut state, .. } = self;
+        common.modules.push(pixel.into_module());
+        state.set_targets(P::INFO, &targets.map(Into::into));
+        GraphicsBuilder { common, state, marker: PhantomData }
     }
 }
 
@@ -106,8 +108,8 @@ impl<'a, F: Shader> GraphicsBuilder<'a, kind::Render, F> {
         const { late::agree(F::STAGES, H::INFO) };
         const { late::agree(Then::<F, H>::STAGES, D::INFO) };
         (self.state.input_assembly.topology, self.state.patch_points) = (vk::PrimitiveTopology::PATCH_LIST, points);
-        self.common.modules.push(hull.module());
-        self.with(&domain)
+        self.common.modules.push(hull.into_module());
+        self.with(domain)
     }
 
     /// Adds the geometry shader.
@@ -117,7 +119,7 @@ impl<'a, F: Shader> GraphicsBuilder<'a, kind::Render, F> {
         G: Compiled<Vulkan, Stage: IsStage<stage::GeometryShader, G>> + Follows<F>,
     {
         const { late::agree(F::STAGES, G::INFO) };
-        self.with(&geometry)
+        self.with(geometry)
     }
 }
 
@@ -128,7 +130,7 @@ impl<'a, M: Compiled<Vulkan>> GraphicsBuilder<'a, kind::Mesh, M> {
         A: Compiled<Vulkan, Stage: IsStage<stage::AmplificationShader, A>>,
     {
         const { late::agree(A::STAGES, M::INFO) };
-        let mut builder = self.with(&amplification);
+        let mut builder = self.with(amplification);
         builder.common.modules.rotate_right(1);
         builder
     }

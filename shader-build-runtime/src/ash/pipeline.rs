@@ -258,7 +258,7 @@ impl Gpu {
     where
         C: Compiled<flavor::Vulkan, Stage: IsStage<stage::ComputeShader, C>>,
     {
-        ComputeBuilder { common: Common::new(self, shader.module()), marker: PhantomData }
+        ComputeBuilder { common: Common::new(self, shader.into_module()), marker: PhantomData }
     }
 }
 

@@ -36,7 +36,7 @@ impl Gpu {
     where
         R: Compiled<Vulkan, Stage: IsStage<stage::RayGenerationShader, R>>,
     {
-        let common = Common::new(self, generation.module());
+        let common = Common::new(self, generation.into_module());
         RayTracingBuilder { common, groups: vec![group(GroupType::GENERAL, 0)], recursion: 1, marker: PhantomData }
     }
 }
@@ -51,7 +51,7 @@ macro_rules! stages {
             const { late::agree(S::STAGES, E::INFO) };
             let ($index, $builder) = (self.common.modules.len() as u32, &mut self);
             $place;
-            self.common.modules.push(shader.module());
+            self.common.modules.push(shader.into_module());
             RayTracingBuilder { common: self.common, groups: self.groups, recursion: self.recursion, marker: PhantomData }
         }
     )*};

@@ -165,7 +165,7 @@ impl Gpu {
     where
         C: Compiled<flavor::Wgpu, Stage: IsStage<stage::ComputeShader, C>>,
     {
-        ComputeBuilder { common: Common::new(self, shader.module()), marker: PhantomData }
+        ComputeBuilder { common: Common::new(self, shader.into_module()), marker: PhantomData }
     }
 
     /// The layout of a pipeline with these stages, for building one by hand.

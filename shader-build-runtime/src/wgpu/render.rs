@@ -18,7 +18,7 @@ impl Gpu {
     where
         V: Compiled<flavor::Wgpu, Stage: IsStage<stage::VertexShader, V>>,
     {
-        RenderBuilder { common: Common::new(self, vertex.module()), state: State::default(), marker: PhantomData }
+        RenderBuilder { common: Common::new(self, vertex.into_module()), state: State::default(), marker: PhantomData }
     }
 }
 
@@ -89,7 +89,7 @@ impl<V: Shader> RenderBuilder<V> {
     {
         const { late::agree(V::STAGES, P::INFO) };
         const { late::fit_wgpu_groups(V::INFO, P::INFO) };
-        self.common.modules.push(pixel.module());
+        self.common.modules.push(pixel.into_module());
         self.state.set_targets(P::INFO, &targets.map(Into::into));
         RenderBuilder { common: self.common, state: self.state, marker: PhantomData }
     }
