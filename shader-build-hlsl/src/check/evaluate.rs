@@ -49,7 +49,9 @@ pub(super) struct Evaluator<'a> {
 impl Evaluator<'_> {
     /// The scalars of a constant, flattened.
     pub fn evaluate(&mut self, value: ExprId) -> Option<Arc<[u64]>> {
-        if self.depth >= MAX_DEPTH || self.program.types.traits(self.program[value].ty).leaves > MAX_SCALARS {
+        let traits = self.program.types.traits(self.program[value].ty);
+        // Only lowering knows how bit-fields are cut and packed.
+        if self.depth >= MAX_DEPTH || traits.leaves > MAX_SCALARS || traits.bit_fields {
             return None;
         }
         self.depth += 1;
@@ -65,7 +67,7 @@ impl Evaluator<'_> {
             None => self.compute(value).map(Arc::from),
         };
         self.depth -= 1;
-        scalars.filter(|scalars| scalars.len() == self.program.types.traits(self.program[value].ty).leaves as usize)
+        scalars.filter(|scalars| scalars.len() == traits.leaves as usize)
     }
 
     fn scalar_at(&self, ty: TypeId, index: usize) -> Option<Scalar> {
@@ -116,12 +118,7 @@ impl Evaluator<'_> {
                 let fields = types.fields(self.program[base].ty);
                 let start: u32 =
                     fields.get(..index as usize)?.iter().map(|field| types.traits(field.declaration.ty).leaves).sum();
-                // A bit-field would have lost some of the bits that were stored.
-                fields
-                    .get(index as usize)?
-                    .bits
-                    .is_none()
-                    .then_some(scalars.get(start as usize..)?.get(..count)?.to_vec())
+                Some(scalars.get(start as usize..)?.get(..count)?.to_vec())
             }
             ExprKind::Convert(operand) => {
                 let (scalars, from) = (self.evaluate(operand)?, self.program[operand].ty);

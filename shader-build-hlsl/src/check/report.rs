@@ -80,7 +80,7 @@ impl Checker<'_> {
             }
         }
         let visible = self.visible_names(within);
-        let nearest = nearest(text, &mut visible.iter().map(String::as_str))?;
+        let nearest = nearest(text, visible.iter().map(String::as_str))?;
         let declared = self.interner.find(nearest).and_then(|nearest| self.declared_at(nearest, within));
         Some((format!("did you mean `{nearest}`?"), declared.unwrap_or_default()))
     }

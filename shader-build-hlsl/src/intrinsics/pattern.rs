@@ -159,7 +159,8 @@ impl Family {
             Bool => [scalar, I32, U32, F32, F64, I16],
             _ => [scalar, Scalar::integer(scalar.size(), false), I32, F32, F64, I16],
         };
-        preferred.into_iter().find(|&candidate| self.admits(candidate))
+        let longest = if scalar.is_unsigned() { U64 } else { I64 };
+        preferred.into_iter().find(|&candidate| self.admits(candidate)).or(self.admits(longest).then_some(longest))
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Row {
     /// Present where each component of the result follows from the same component of the arguments, which all have
     /// one type. The constant that it returns has the result's scalar type.
     pub fold: Option<Fold>,
+    /// The type that it gives to an integer literal which is not negative, where the sign of `T` matters.
+    pub natural_literals: Option<Scalar>,
     lowering: Lowering,
 }
 
@@ -62,6 +64,7 @@ pub const fn row(
         receivers: None,
         solver: None,
         fold: None,
+        natural_literals: None,
         lowering,
     }
 }
@@ -84,6 +87,10 @@ pub const fn custom(
 impl Row {
     pub const fn folds(self, fold: Fold) -> Row {
         Row { fold: Some(fold), ..self }
+    }
+
+    pub const fn natural_literals(self, scalar: Scalar) -> Row {
+        Row { natural_literals: Some(scalar), ..self }
     }
 
     pub const fn optional(self, optional: u8) -> Row {

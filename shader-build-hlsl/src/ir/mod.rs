@@ -200,6 +200,8 @@ pub struct Module {
     pub entry_points: Vec<EntryPoint>,
     /// What the source asks for by name, then what `passes::requirements` finds; each with a place that needs it.
     pub needs: Vec<(Need, Span)>,
+    /// The loop phis and the stores that took a non-uniform value, which what was built from them does not know.
+    pub late_non_uniform: Vec<Value>,
     /// Whether this is the spelling for naga.
     pub for_wgpu: bool,
     text: String,

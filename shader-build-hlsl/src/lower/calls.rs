@@ -47,7 +47,7 @@ impl Lowerer<'_> {
                     let (mut held, ty) = (self.peek_expr(value), program[value].ty);
                     // An array that cannot change before the call ends needs no copy.
                     let is_steady = changes_nothing
-                        && effects.written[index] == 0
+                        && effects.written[index].is_empty()
                         && !matches!(held, Held::Memory(it) if self.memory[it].class != StorageClass::Function)
                         && !(held.has_storage()
                             && arguments[index + 1..].iter().any(|it| may_write(program, it.expr())));
@@ -78,7 +78,8 @@ impl Lowerer<'_> {
         let result = self.inline(id, &mut passed);
         for (index, place, _) in copied_back {
             let (own, parameter) = (self.place_at(place).ty, program[id].locals[index].ty);
-            if let (Passed::Copy(last), true) = (passed[index], effects.written[index] != 0 || own != parameter) {
+            if let (Passed::Copy(last), true) = (passed[index], !effects.written[index].is_empty() || own != parameter)
+            {
                 let converted = self.convert(last, parameter, own);
                 self.write(place, converted);
             }
@@ -120,7 +121,7 @@ impl Lowerer<'_> {
         let class = if let Held::Memory(pointer) = held { Some(self.memory[pointer].class) } else { None };
         if matches!(argument, Argument::Reference(_)) {
             let is_temporary = self.root_slot(place).is_none() && class.is_none() && !matches!(held, Held::Stage(..));
-            return !is_temporary || self.effects.function(function).written[index] == 0;
+            return !is_temporary || self.effects.function(function).written[index].is_empty();
         }
         match (class, held) {
             (Some(StorageClass::IncomingRayPayloadKHR), _) => true,

@@ -3,6 +3,7 @@
 use shader_build_reflect::Stage;
 
 use super::Entry;
+use super::fields::Fields;
 use crate::diagnostics::Diagnostics;
 use crate::hash::HashMap;
 use crate::hir::{
@@ -11,15 +12,6 @@ use crate::hir::{
 };
 use crate::source::{Interner, Span};
 use crate::types::fold::BinaryOp;
-
-/// A set of a struct's fields. The last bit stands for all fields from the 64th on; any other type has all or none.
-pub type Fields = u64;
-
-pub const ALL: Fields = u64::MAX;
-
-pub fn field_bit(index: u32) -> Fields {
-    1 << index.min(63)
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Root {
@@ -146,7 +138,7 @@ fn merged(writes: &[(Root, Fields)]) -> Vec<(Root, Fields)> {
     for &(root, fields) in writes {
         let position = *positions.entry(root).or_insert(merged.len());
         match merged.get_mut(position) {
-            Some(known) => known.1 |= fields,
+            Some(known) => known.1.add(fields),
             None => merged.push((root, fields)),
         }
     }
@@ -180,7 +172,8 @@ impl Walk<'_> {
         }
         self.active[index] = true;
         let mut body = self.apart(|walk| {
-            walk.body.effects.written = vec![if function.body.is_none() { ALL } else { 0 }; function.locals.len()];
+            walk.body.effects.written =
+                vec![if function.body.is_none() { Fields::ALL } else { Fields::NONE }; function.locals.len()];
             walk.body.effects.has_effects = function.body.is_none();
             match function.body {
                 Some(_) if walk.depth > super::DEPTH_LIMIT => {
@@ -226,7 +219,7 @@ impl Walk<'_> {
             StmtKind::InitializeOnce(global, expr) => {
                 self.expr(expr);
                 self.global(global);
-                self.record(Root::Global(global), ALL);
+                self.record(Root::Global(global), Fields::ALL);
             }
             StmtKind::If { condition, then, otherwise, .. } => {
                 self.expr(condition);
@@ -291,7 +284,7 @@ impl Walk<'_> {
             Assign { target, value } | Update { target, value, .. } => {
                 self.expr(target);
                 self.expr(value);
-                self.write(target, ALL, false);
+                self.write(target, Fields::ALL, false);
             }
             Compose(run) => run.of(&program.expr_lists).iter().for_each(|&part| self.expr(part)),
             Call(function, arguments) => {
@@ -310,7 +303,7 @@ impl Walk<'_> {
                             !program[global].declaration.ty.is_numeric();
                     }
                     if !matches!(argument, Argument::In(_)) {
-                        self.write(argument.expr(), ALL, matches!(argument, Argument::Reference(_)));
+                        self.write(argument.expr(), Fields::ALL, matches!(argument, Argument::Reference(_)));
                     }
                 }
             }
@@ -324,12 +317,14 @@ impl Walk<'_> {
         for (&argument, index) in arguments.of(&self.program.arguments).iter().zip(0..) {
             self.expr(argument.expr());
             let callee = self.effects.function(function);
-            let (written, atomic) =
-                (callee.written.get(index as usize).copied().unwrap_or(0), callee.atomic.contains(&LocalId(index)));
+            let (written, atomic) = (
+                callee.written.get(index as usize).copied().unwrap_or_default(),
+                callee.atomic.contains(&LocalId(index)),
+            );
             match argument {
                 Argument::In(_) => {}
-                Argument::Out(place, _) => self.write(place, ALL, atomic),
-                Argument::InOut(place, ty) if ty != self.program[place].ty => self.write(place, ALL, atomic),
+                Argument::Out(place, _) => self.write(place, Fields::ALL, atomic),
+                Argument::InOut(place, ty) if ty != self.program[place].ty => self.write(place, Fields::ALL, atomic),
                 Argument::InOut(place, _) | Argument::Reference(place) => self.write(place, written, atomic),
             }
         }
@@ -341,18 +336,18 @@ impl Walk<'_> {
 
     fn write(&mut self, place: ExprId, fields: Fields, atomic: bool) {
         match self.program[place].kind {
-            _ if fields == 0 => {}
+            _ if fields.is_empty() => {}
             ExprKind::Local(local) => {
                 self.body.effects.atomic.extend(atomic.then_some(local));
                 self.record(Root::Local(local.0), fields);
             }
             ExprKind::Global(global) => self.record(Root::Global(global), fields),
-            ExprKind::Field(base, index) => self.write(base, field_bit(index), atomic),
+            ExprKind::Field(base, index) => self.write(base, Fields::only(index), atomic),
             // Writing an element of a buffer leaves the variable that names the buffer as it is.
             ExprKind::Index(base, _) if self.program.types.object(self.program[base].ty).is_some() => {
                 self.body.effects.has_effects = true
             }
-            ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => self.write(base, ALL, atomic),
+            ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => self.write(base, Fields::ALL, atomic),
             ExprKind::Sequence(_, place)
             | ExprKind::Assign { target: place, .. }
             | ExprKind::Update { target: place, .. } => {
@@ -364,9 +359,9 @@ impl Walk<'_> {
 
     fn record(&mut self, root: Root, fields: Fields) {
         match root {
-            Root::Local(local) => self.body.effects.written[local as usize] |= fields,
+            Root::Local(local) => self.body.effects.written[local as usize].add(fields),
             Root::Global(global) => {
-                self.effects.globals[global.0 as usize].written |= fields;
+                self.effects.globals[global.0 as usize].written.add(fields);
                 self.body.effects.has_effects = true;
             }
         }

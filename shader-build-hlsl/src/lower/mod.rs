@@ -6,6 +6,7 @@
 mod calls;
 mod effects;
 mod expressions;
+mod fields;
 mod flow;
 mod inline_spirv;
 mod invocations;

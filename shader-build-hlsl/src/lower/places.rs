@@ -5,6 +5,7 @@ use super::variables::SlotId;
 use super::{Held, Lowerer};
 use crate::hir::{ExprId, ExprKind, Modifiers, Swizzle};
 use crate::ir::{Lane, Value};
+use crate::types::fold::BinaryOp;
 use crate::types::{Shape, TypeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +57,13 @@ impl Lowerer<'_> {
             ExprKind::Index(base, index) if self.program.types.object(self.program[base].ty).is_none() => {
                 let (base, index) = (self.place(base), self.value(index));
                 match (self.place_at(base).kind, self.pick(index)) {
-                    (PlaceKind::Swizzle(..), Pick::Fixed(index @ 0..4)) => {
+                    (PlaceKind::Swizzle(_, swizzle), Pick::Fixed(index)) if index < swizzle.len as u32 => {
                         self.swizzle_place(base, Swizzle { components: [index as u8; 4], len: 1 })
+                    }
+                    (PlaceKind::Swizzle(vector, swizzle), Pick::Computed(index))
+                        if matches!(self.place_at(vector).ty.as_numeric(), Some((_, Shape::Vector(2..)))) =>
+                    {
+                        PlaceKind::Part(vector, Pick::Computed(self.swizzled_index(swizzle, index)))
                     }
                     (_, pick) => PlaceKind::Part(base, pick),
                 }
@@ -87,6 +93,17 @@ impl Lowerer<'_> {
         };
         swizzle.components = swizzle.components.map(|component| first.components[component as usize % 4]);
         PlaceKind::Swizzle(inner, swizzle)
+    }
+
+    /// The component that a swizzle has at a computed index. With bounds checks, an index out of range stays so.
+    fn swizzled_index(&mut self, swizzle: Swizzle, index: Value) -> Value {
+        let mut picked = self.builder.uint(if self.options.bounds_checks { 4 } else { 0 });
+        for (&component, at) in swizzle.as_slice().iter().zip(0..) {
+            let (is_meant, component) =
+                (self.builder.binary_with(BinaryOp::Equal, index, at), self.builder.uint(component as u32));
+            picked = self.builder.select(is_meant, component, picked);
+        }
+        picked
     }
 
     /// The slot in which a place lies, if it lies in one.

@@ -4,7 +4,7 @@ use spirv::StorageClass;
 
 use shader_build_reflect::sort;
 
-use super::effects::{ALL, Fields, field_bit};
+use super::fields::Fields;
 use super::places::PlaceId;
 use super::values::Pick;
 use super::{Held, Lowerer};
@@ -144,7 +144,7 @@ impl Lowerer<'_> {
                 let stored = self.value_type(ty);
                 Held::Query(self.builder.variable(name, StorageClass::Function, stored))
             }
-            _ if !(may_hold_query || traits.arrays && written != 0) => initial,
+            _ if !(may_hold_query || traits.arrays && !written.is_empty()) => initial,
             Type::Object(object) if object.kind == ObjectKind::RayQuery => {
                 let query = self.builder.module.types.intern(TypeDef::RayQuery);
                 Held::Query(self.builder.variable(name, StorageClass::Function, query))
@@ -157,9 +157,9 @@ impl Lowerer<'_> {
                 Held::Memory(self.memory.add(pointer))
             }
             Type::Array(_, Some(_)) | Type::Struct(_) => self.group_with(ty, &mut |this, index, part_ty| {
-                let is_written = written & field_bit(index) != 0 || written != 0 && types.fields(ty).is_empty();
+                let is_written = written.has(index) || !written.is_empty() && types.fields(ty).is_empty();
                 let part = this.part(initial, ty, Pick::Fixed(index));
-                this.give_storage(declaration, part_ty, if is_written { ALL } else { 0 }, part)
+                this.give_storage(declaration, part_ty, if is_written { Fields::ALL } else { Fields::NONE }, part)
             }),
             _ => initial,
         }

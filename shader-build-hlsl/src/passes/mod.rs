@@ -1,6 +1,7 @@
 //! What runs on the IR between lowering and emission. Each pass runs once, in the order of [`run`].
 
 mod flatten_branches;
+mod mark_non_uniform;
 mod mark_precise;
 mod remove_dead;
 mod requirements;
@@ -15,6 +16,7 @@ use crate::options::CodeGenOptions;
 /// `precise` holds the values that were assigned to `precise` variables.
 pub fn run(module: &mut Module, precise: Vec<Value>, options: &CodeGenOptions, diagnostics: &mut Diagnostics) {
     remove_dead::run(module);
+    mark_non_uniform::run(module);
     mark_precise::run(module, precise, options.ieee_strict);
     if options.optimize {
         flatten_branches::run(module);

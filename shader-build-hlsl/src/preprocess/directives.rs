@@ -51,7 +51,7 @@ impl Preprocessor<'_> {
                 let text = self.sources.interner.text(keyword.symbol);
                 let known = "define undef include if ifdef ifndef else elif endif pragma line error warning";
                 let error = self.diagnostics.error(span, format!("unknown directive `#{text}`"));
-                if let Some(nearest) = nearest(text, &mut known.split(' ')) {
+                if let Some(nearest) = nearest(text, known.split(' ')) {
                     error.help(format!("did you mean `#{nearest}`?"));
                 }
             }

@@ -109,6 +109,7 @@ pub struct Traits {
     pub opaque: bool,
     pub arrays: bool,
     pub booleans: bool,
+    pub bit_fields: bool,
     /// Scalars and objects in all, saturating; an unbounded array counts one element.
     pub leaves: u32,
 }
@@ -226,6 +227,7 @@ impl Types {
             all.opaque |= traits.opaque;
             all.arrays |= traits.arrays;
             all.booleans |= traits.booleans;
+            all.bit_fields |= traits.bit_fields || field.bits.is_some();
             all.leaves = all.leaves.saturating_add(traits.leaves);
         }
         let definition = &mut self.structs[id.0 as usize];

@@ -319,3 +319,79 @@ RWBuffer<uint> sums;
 }
 //// refused: would be 4294967296
 enum Wrapping : uint { Last = 0xffffffff, Beyond };
+//// elements of a resource array meet with indices of both signs
+Texture2D<uint> textures[8];
+RWStructuredBuffer<int> data;
+[numthreads(1, 1, 1)] void main() {
+    Texture2D<uint> chosen = textures[0];
+    if (data[0]) chosen = textures[data[1]];
+    for (int i = 0; i < data[2]; i++) { data[3] += chosen.Load(0); chosen = textures[i]; }
+}
+//// a non-uniform index comes round a loop
+// has: SampledImageArrayNonUniformIndexing
+// has: StorageBufferArrayNonUniformIndexing
+Texture2D<uint> textures[8];
+RWStructuredBuffer<uint> buffers[8];
+[numthreads(8, 1, 1)] void main(uint thread : SV_GroupIndex) {
+    uint index = 0, next = 1;
+    RWStructuredBuffer<uint> target = buffers[0];
+    for (uint i = 0; i < 4; i++) {
+        target[i] = textures[index + 1].Load(0);
+        index = next;
+        next = NonUniformResourceIndex(thread);
+        target = buffers[next];
+    }
+}
+//// a non-uniform index passes through local arrays
+// has: SampledImageArrayNonUniformIndexing
+// has: StorageBufferArrayNonUniformIndexing
+Texture2D<uint> textures[8];
+RWStructuredBuffer<uint> buffers[8];
+[numthreads(8, 1, 1)] void main(uint thread : SV_GroupIndex, uint3 group : SV_GroupID) {
+    uint written[2] = { 0, 0 }, fixed[2] = { 0, NonUniformResourceIndex(thread) };
+    written[group.x] = NonUniformResourceIndex(thread);
+    buffers[fixed[group.y]][0] = textures[written[1]].Load(0);
+}
+//// a loop leaves a uniform index uniform
+// lacks: StorageBufferArrayNonUniformIndexing
+Texture2D<uint> textures[8];
+RWStructuredBuffer<uint> buffers[8];
+[numthreads(8, 1, 1)] void main(uint thread : SV_GroupIndex) {
+    uint index = 0;
+    for (uint i = 0; i < 4; i++) { buffers[i][0] = textures[index].Load(0); index = NonUniformResourceIndex(thread); }
+}
+//// a raw buffer's long atomics widen their operands
+// has: OpAtomicUMax %ulong
+// has: OpAtomicSMin %ulong
+RWByteAddressBuffer bytes;
+[numthreads(8, 1, 1)] void main(uint thread : SV_GroupIndex) {
+    bytes.InterlockedAdd64(0, thread);
+    bytes.InterlockedMax64(8, 5);
+    bytes.InterlockedMin64(16, -5);
+}
+//// refused: cannot be a bit-field
+struct Counts { uint low : 4; uint high : 4; };
+groupshared Counts counts;
+[numthreads(8, 1, 1)] void main() { InterlockedAdd(counts.low, 1); }
+//// the condition of a do loop ends the invocation
+struct Payload { int count; };
+bool is_last(int count) { if (count == 3) IgnoreHit(); return count > 8; }
+[shader("anyhit")] void main(inout Payload payload, BuiltInTriangleIntersectionAttributes hit) {
+    do payload.count++; while (!is_last(payload.count));
+}
+//// a step that may never end
+RWStructuredBuffer<int> data;
+int next(int i) { if (data[0]) { while (true) data[1]++; } return i + 1; }
+[numthreads(1, 1, 1)] void main() { for (int i = 0; i < data[2]; i = next(i)) data[i] = 1; }
+//// a computed component of a swizzle is written alone
+// has: OpAtomicIAdd
+// lacks: OpLoad %v4uint
+RWStructuredBuffer<uint4> data;
+[numthreads(2, 1, 1)] void main(uint thread : SV_GroupIndex) {
+    data[0].wy[thread] = 1;
+    InterlockedAdd(data[1].zx[thread], 1);
+}
+//// refused: compares only floats
+Texture2D<int> numbers;
+SamplerComparisonState comparer;
+float4 main(float2 uv : UV) : SV_Target { return numbers.SampleCmp(comparer, uv, 1); }

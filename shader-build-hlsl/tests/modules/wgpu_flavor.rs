@@ -1,6 +1,6 @@
 //! The wgpu flavour: naga accepts what it holds, and the rest is refused at its place.
 
-use shader_build_hlsl::options::{Flavor, Options};
+use shader_build_hlsl::options::{BufferLayout, Flavor, Options};
 
 use crate::support::{module_in, through_naga, with_deep_stack};
 
@@ -65,4 +65,15 @@ fn what_naga_lacks_is_refused_at_its_line() {
         let refusal = pixel_shader(body).expect_err(body);
         assert!(refusal.contains(reason) && refusal.contains("main.hlsl:7:"), "{refusal}");
     }
+}
+
+#[test]
+fn a_member_in_the_tail_padding_of_a_struct_is_refused() {
+    let source = "struct Inner { float wide; half narrow; }; struct Outer { Inner inner; half next; half last; };
+        RWStructuredBuffer<Outer> data; [numthreads(1, 1, 1)] void main() { data[0] = data[1]; }";
+    let mut options = Options::default();
+    options.language.enable_16bit_types = true;
+    options.codegen.layout = BufferLayout::Scalar;
+    let refusal = module_in(Flavor::Wgpu, source, &options).unwrap_err();
+    assert!(refusal.contains("cannot place `next`"), "{refusal}");
 }

@@ -31,7 +31,7 @@ macro_rules! shaders {
     )*};
 }
 
-shaders!(aggregates arithmetic calls control_flow hlsl_2018 matrices memory methods preprocessor templates wide_structs);
+shaders!(aggregates arithmetic bit_fields calls control_flow hlsl_2018 matrices memory methods preprocessor templates wide_structs);
 
 #[test]
 #[should_panic(expected = "line 2")]

@@ -159,7 +159,7 @@ impl Checker<'_> {
 
     fn report_unknown_attribute(&mut self, attribute: &ast::Attribute, known: &mut dyn Iterator<Item = &'static str>) {
         let name = self.attribute_name(attribute);
-        let suggestion = nearest(&name, &mut known.map(|name| -> &str { name }));
+        let suggestion = nearest(&name, known.map(|name| -> &str { name }));
         let warning = self.diagnostics.warning(
             attribute.span,
             "unknown-attributes",

@@ -86,7 +86,10 @@ impl Checker<'_> {
         };
         match set {
             Some(_) => site.receiver = self.this(segment.span),
-            None => site.drop_qualifiers(),
+            None => {
+                site.drop_qualifiers();
+                self.type_large_literals(&mut site);
+            }
         }
         // As in C++, a method hides the functions around its struct.
         if is_plain && !set.is_some_and(|set| self.overloads[set.0 as usize].are_methods) {
@@ -165,6 +168,9 @@ impl Checker<'_> {
         if set.is_none() {
             site.drop_qualifiers();
         }
+        if let [Row { natural_literals: Some(scalar), .. }, ..] = *rows {
+            self.type_natural_literals(&mut site, TypeId::scalar(scalar));
+        }
         let choice = self.choose_callee(&site, set, rows);
         self.finish_call(site, choice, set, rows)
     }
@@ -173,14 +179,14 @@ impl Checker<'_> {
         if ty != TypeId::ERROR {
             let (name, object) = (self.interner.text(segment.name), self.program.types.object(ty));
             let all = intrinsics::Scope::Method.tables().iter().copied().flatten();
-            let mut own = all.filter(|row| object.is_some() && row.is_method_of(object)).map(|row| row.name);
+            let own = all.filter(|row| object.is_some() && row.is_method_of(object)).map(|row| row.name);
             let help = match self.kind_of(ty) {
                 Type::HeapElement => Some("assign it to a variable of a resource type first".into()),
                 Type::Array(..) => Some("choose an element first, with `[index]`".into()),
                 Type::Numeric(..) if !intrinsics::Scope::Global.find(name).is_empty() => {
                     Some(format!("it is a function: `{name}(value)`"))
                 }
-                _ => nearest(name, &mut own).map(|nearest| format!("did you mean `{nearest}`?")),
+                _ => nearest(name, own).map(|nearest| format!("did you mean `{nearest}`?")),
             };
             let error = self.diagnostics.error(
                 segment.span,
@@ -325,6 +331,15 @@ impl Checker<'_> {
             Mode::Reference => {
                 if !self.is_place(value) {
                     self.error(span, "this argument is passed by reference, so it must be a variable or a part of one");
+                } else if let ExprKind::Field(holder, index) = self.node(value).kind
+                    && self
+                        .program
+                        .types
+                        .fields(self.type_of(holder))
+                        .get(index as usize)
+                        .is_some_and(|it| it.bits.is_some())
+                {
+                    self.error(span, "this argument is passed by reference, so it cannot be a bit-field");
                 }
                 Argument::Reference(value)
             }

@@ -3,11 +3,23 @@
 //! Operations on them are folded in 64 bits. What cannot be folded, such as `(c ? 1 : 2) * 3`, stays a tree of literal
 //! type, and is retyped in place once its use is known.
 
+use super::resolution::Site;
 use crate::check::Checker;
 use crate::hir::{Expr, ExprId, ExprKind};
 use crate::options::LanguageVersion;
 use crate::source::{Number, Span};
 use crate::types::{Scalar, TypeId, fold};
+
+const LITERAL_INT: TypeId = TypeId::scalar(Scalar::LiteralInt);
+
+/// The first integer type that holds a range of literals.
+fn holder_of(range: (i64, i64)) -> Scalar {
+    match range {
+        (least, most) if least >= i32::MIN as i64 && most <= i32::MAX as i64 => Scalar::I32,
+        (least, most) if least >= 0 && most <= u32::MAX as i64 => Scalar::U32,
+        _ => Scalar::I64,
+    }
+}
 
 impl Checker<'_> {
     pub(super) fn number(&mut self, number: Number, span: Span) -> ExprId {
@@ -58,13 +70,33 @@ impl Checker<'_> {
             Scalar::LiteralFloat if wanted.is_float() => wanted,
             Scalar::LiteralFloat => Scalar::F32,
             _ if wanted.is_integer() && wanted.size() == 8 => Scalar::I64,
-            _ => match self.range_of(value) {
-                (least, most) if least >= i32::MIN as i64 && most <= i32::MAX as i64 => Scalar::I32,
-                (least, most) if least >= 0 && most <= u32::MAX as i64 => Scalar::U32,
-                _ => Scalar::I64,
-            },
+            _ => holder_of(self.range_of(value)),
         };
         self.retype(value, literal, scalar);
+    }
+
+    /// An intrinsic takes integer literals alone as `int`s, so those that do not fit get a type first.
+    pub(super) fn type_large_literals(&mut self, site: &mut Site) {
+        if site.types.iter().any(|&ty| ty != LITERAL_INT) {
+            return;
+        }
+        let ranges = site.arguments.iter().map(|&argument| self.range_of(argument));
+        let scalar = holder_of(ranges.fold((0, 0), |all, own| (all.0.min(own.0), all.1.max(own.1))));
+        if scalar != Scalar::I32 {
+            for (argument, own) in site.arguments.iter_mut().zip(&mut site.types) {
+                *own = TypeId::scalar(scalar);
+                *argument = self.convert(*argument, *own);
+            }
+        }
+    }
+
+    /// Converts the arguments that are integer literals and not negative.
+    pub(super) fn type_natural_literals(&mut self, site: &mut Site, ty: TypeId) {
+        for (argument, own) in site.arguments.iter_mut().zip(&mut site.types) {
+            if *own == LITERAL_INT && self.range_of(*argument).0 >= 0 {
+                (*argument, *own) = (self.convert(*argument, ty), ty);
+            }
+        }
     }
 
     /// Whether the tree only picks among constants, and computes nothing.

@@ -84,6 +84,10 @@ pub static ROWS: &[Row] = methods! {
 fn sampled_at(lowerer: &mut Lowerer, call: &Invocation) -> Option<([Value; 2], ImageType)> {
     let (handle, mut at) = (lowerer.handle(call.receiver)?, lowerer.argument(call, 1));
     let (mut value, image, sampler) = (handle.value, handle.image?, call.get(0).map(|operand| operand.held));
+    let sampler_type = call.get(0).and_then(|operand| lowerer.program.types.object(operand.ty));
+    if !image.texel.is_float() && sampler_type.is_some_and(|it| it.kind == ObjectKind::ComparisonSampler) {
+        lowerer.error("a comparison sampler compares only floats, and this texture holds integers");
+    }
     if let Some(sampler) = sampler
         && !(handle.is_combined && lowerer.is_combined_sampler(sampler))
     {

@@ -61,10 +61,10 @@ pub fn with_status(lowerer: &mut Lowerer, ops: [Op; 2], ty: Ty, operands: &[Valu
     let builder = &mut lowerer.builder;
     if !is_sparse {
         let may_change = ops[0] == Op::ImageRead;
-        return (
-            if may_change { builder.observe(ops[0], ty, operands) } else { builder.pure(ops[0], ty, operands) },
-            Value::NONE,
-        );
+        let texel = if may_change { builder.observe(ops[0], ty, operands) } else { builder.pure(ops[0], ty, operands) };
+        // An index that was read from a non-uniform resource says nothing of another.
+        builder.module[texel].flags &= !ir::flag::NON_UNIFORM;
+        return (texel, Value::NONE);
     }
     let members =
         [Ty::UINT, ty].map(|ty| ir::Member { name: ir::Text::default(), ty, offset: None, matrix_stride: 0 }).to_vec();

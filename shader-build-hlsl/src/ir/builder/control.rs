@@ -4,7 +4,7 @@ use spirv::Op;
 
 use super::Builder;
 use crate::hir::Hint;
-use crate::ir::{Construct, ConstructId, ConstructKind, Merge, Region, RegionId, Terminator, Ty, Value, pseudo};
+use crate::ir::{Construct, ConstructId, ConstructKind, Merge, Region, RegionId, Terminator, Ty, Value, flag, pseudo};
 
 impl Builder {
     fn open(&mut self, owner: Value) -> RegionId {
@@ -100,6 +100,9 @@ impl Builder {
             (self.module[phi].op, self.module[phi].payload) = (pseudo::FORWARD, entry.0 as u64);
         } else {
             self.module.set_operands(phi, &[entry, back]);
+            if self.module[back].flags & !self.module[phi].flags & flag::NON_UNIFORM != 0 {
+                self.module.late_non_uniform.push(phi);
+            }
         }
     }
 

@@ -80,8 +80,12 @@ impl Builder {
             index += 1;
         }
         let (next, span) = (Value::NONE, self.span);
+        let value = Value(module.instructions.len() as u32);
         module.instructions.push(Instruction { op, ty, operands: run, payload, region, next, span, flags });
-        Value(module.instructions.len() as u32 - 1)
+        if flags != 0 && matches!(op, Op::Store) {
+            module.late_non_uniform.push(value);
+        }
+        value
     }
 
     fn append(&mut self, op: Op, ty: Ty, operands: &[Value], payload: u64) -> Value {

@@ -7,7 +7,8 @@ use rustc_hash::FxBuildHasher;
 use crate::hash::HashMap;
 use crate::hir::{LocalId, StmtId};
 use crate::ir::Value;
-use crate::lower::effects::{ALL, Fields, LoopEffects, Root, field_bit};
+use crate::lower::effects::{LoopEffects, Root};
+use crate::lower::fields::Fields;
 use crate::lower::places::PlaceId;
 use crate::lower::values::Pick;
 use crate::lower::variables::SlotId;
@@ -15,6 +16,9 @@ use crate::lower::{Held, Lowerer};
 use crate::resources::NodeId;
 use crate::source::Span;
 use crate::types::{Type, TypeId};
+
+/// Past this many fields, a loop visits only those that it writes.
+const WIDE: u32 = 64;
 
 /// The resource that a loop gives to a variable which holds none before it.
 ///
@@ -77,7 +81,8 @@ impl Lowerer<'_> {
                 Root::Local(local) => places.push((self.slot_place(self.local_slot(LocalId(local))), fields)),
                 Root::Global(global) if self.resources.roots[global.0 as usize].is_none() => {
                     let slot = self.variables.globals[global.0 as usize];
-                    places.extend([(self.slot_place(slot), fields), (self.slot_place(SlotId(slot.0 + 1)), ALL)]);
+                    places
+                        .extend([(self.slot_place(slot), fields), (self.slot_place(SlotId(slot.0 + 1)), Fields::ALL)]);
                 }
                 Root::Global(_) => {}
             }
@@ -109,11 +114,22 @@ impl Lowerer<'_> {
         match held {
             Held::Memory(_) => held,
             Held::Stage(node, _) if self.is_stage_output(node) => held,
+            Held::Parts(mut parts) if is_struct && parts.len > WIDE => {
+                for index in fields.among(parts.len) {
+                    let (part, part_ty) = (self.parts.get(parts, index), self.part_type(ty, index));
+                    let carried = self.carry(part, part_ty, Fields::ALL, part_key(key, index), phis);
+                    parts = self.parts.with(parts, index, carried);
+                    if !self.spend() {
+                        break;
+                    }
+                }
+                Held::Parts(parts)
+            }
             _ if is_struct || is_opaque && matches!(kind, Type::Array(_, Some(_))) => {
                 self.group_with(ty, &mut |this, index, part_ty| {
                     let part = this.part(held, ty, Pick::Fixed(index));
-                    let is_kept = is_struct && fields & field_bit(index) == 0;
-                    if is_kept { part } else { this.carry(part, part_ty, ALL, part_key(key, index), phis) }
+                    let is_kept = is_struct && !fields.has(index);
+                    if is_kept { part } else { this.carry(part, part_ty, Fields::ALL, part_key(key, index), phis) }
                 })
             }
             Held::Resource(node, index @ Value(1..)) => {
@@ -133,6 +149,12 @@ impl Lowerer<'_> {
             (Held::Value(phi), _) if is_among(phis, phi) => {
                 let back = self.value_of(now, ty);
                 self.builder.close_loop_phi(phi, back);
+            }
+            (Held::Parts(parts), Held::Parts(_)) if parts.len > WIDE => {
+                self.combine_parts(&[entry, now], &mut |this, index, both| {
+                    this.close_carried(both[0], both[1], this.part_type(ty, index), part_key(key, index), phis);
+                    both[0]
+                });
             }
             (Held::Parts(parts), _) => {
                 for index in 0..parts.len {

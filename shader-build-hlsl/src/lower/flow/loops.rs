@@ -1,10 +1,11 @@
 //! Loops, kept or unrolled.
 
 use super::{Jump, Targets};
-use crate::hir::{ExprId, ExprKind, Hint, StmtId};
+use crate::hir::{ExprId, ExprKind, Hint, Program, StmtId};
 use crate::ir::{Merge, Terminator, Value};
 use crate::lower::Lowerer;
 use crate::lower::effects::LoopEffects;
+use crate::types::TypeId;
 use crate::types::fold::BinaryOp;
 
 /// The most rounds that `[unroll]` writes out. Any further ones stay a loop.
@@ -28,6 +29,17 @@ pub struct Loop<'a> {
     pub tests_first: bool,
     pub hint: Hint,
     pub effects: &'a LoopEffects,
+}
+
+/// Whether the code of an expression may have a block that leads nowhere, as a call's and `clip`'s may.
+fn may_have_dead_end(program: &Program, id: ExprId) -> bool {
+    let mut found = match program[id].kind {
+        ExprKind::Call(..) => true,
+        ExprKind::Intrinsic(..) => program[id].ty == TypeId::VOID,
+        _ => false,
+    };
+    program.for_each_operand(id, &mut |operand| found = found || may_have_dead_end(program, operand));
+    found
 }
 
 impl Lowerer<'_> {
@@ -63,17 +75,31 @@ impl Lowerer<'_> {
             if !self.builder.is_reachable() {
                 return;
             }
-            if looping.effects.continues {
-                self.block(&mut |this, exit| {
-                    this.flow.targets.on_continue = Some(exit);
-                    this.statement(looping.body, false);
-                });
-            } else {
-                self.statement(looping.body, false);
-            }
-            looping.step.map(|step| self.peek_expr(step));
+            self.body_and_step(looping);
         }
         self.kept_loop(Loop { tests_first: true, ..looping });
+    }
+
+    /// One round, in which `continue` only leaves the body.
+    fn body_and_step(&mut self, looping: Loop) {
+        if looping.effects.continues {
+            self.block(&mut |this, exit| {
+                this.flow.targets.on_continue = Some(exit);
+                this.statement(looping.body, false);
+            });
+        } else {
+            self.statement(looping.body, false);
+        }
+        looping.step.map(|step| self.peek_expr(step));
+    }
+
+    fn exit_unless(&mut self, condition: Option<ExprId>, scope: usize) {
+        let Some(condition) = condition.map(|condition| self.value(condition)) else { return };
+        self.branch(condition, Hint::None, &mut |this, holds| {
+            if !holds {
+                this.jump(Jump::Exit(scope))
+            }
+        });
     }
 
     fn kept_loop(&mut self, looping: Loop) {
@@ -88,15 +114,16 @@ impl Lowerer<'_> {
             on_continue: Some(Jump::Continue(index)),
             ..self.flow.targets
         };
-        if let Some(condition) = looping.condition.filter(|_| looping.tests_first) {
-            let condition = self.value(condition);
-            self.branch(condition, Hint::None, &mut |this, holds| {
-                if !holds {
-                    this.jump(Jump::Exit(index))
-                }
-            });
+        self.exit_unless(looping.condition.filter(|_| looping.tests_first), index);
+        let (mut step, mut last_test) = (looping.step, looping.condition.filter(|_| !looping.tests_first));
+        // In SPIR-V every path from the place that `continue` goes to must reach the back edge.
+        if step.into_iter().chain(last_test).any(|expr| may_have_dead_end(self.program, expr)) {
+            self.body_and_step(looping);
+            self.exit_unless(last_test, index);
+            (step, last_test) = (None, None);
+        } else {
+            self.statement(looping.body, false);
         }
-        self.statement(looping.body, false);
         self.jump(Jump::Continue(index));
         self.rewind();
 
@@ -105,12 +132,9 @@ impl Lowerer<'_> {
         let mut repeats = Value::NONE;
         if !continues.is_empty() {
             self.merge_edges(Merge::Continuing(construct), &continues);
-            looping.step.map(|step| self.peek_expr(step));
-            if let Some(condition) = looping.condition.filter(|_| !looping.tests_first) {
+            step.map(|step| self.peek_expr(step));
+            if let Some(condition) = last_test {
                 repeats = self.value(condition);
-            }
-            if !self.builder.is_reachable() {
-                self.error("the step or the condition of this loop never ends");
             }
             // A loop such as `do { ... } while (false)` never takes its back edge.
             if repeats == Value::NONE || self.builder.as_constant(repeats) != Some(0) {

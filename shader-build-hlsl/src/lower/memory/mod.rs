@@ -20,7 +20,7 @@ use crate::hash::HashMap;
 use crate::ir::{Ty, TypeDef, Value};
 use crate::resources::DescriptorKind;
 use crate::types::fold::BinaryOp;
-use crate::types::layout::{LayoutId, Layouts};
+use crate::types::layout::{LayoutId, Layouts, Member, Parts};
 use crate::types::{Type, TypeId};
 use spelling::{Form, SpellingId, Spellings};
 
@@ -156,6 +156,13 @@ impl Lowerer<'_> {
             self.step(&mut pointer, Pick::Fixed(0));
         }
         self.held_at(pointer)
+    }
+
+    /// Where a field of a struct lies when it is packed tightly.
+    pub(in crate::lower) fn packed_member(&mut self, holder: TypeId, index: u32) -> Option<Member> {
+        let layout = self.memory.layouts.of(&self.program.types, holder, Packing::Scalar, false);
+        let Parts::Struct(members) = &self.memory.layouts[layout].parts else { return None };
+        members.get(index as usize).copied()
     }
 
     /// Adds one index to the access chain.

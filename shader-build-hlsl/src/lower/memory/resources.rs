@@ -43,11 +43,13 @@ impl Lowerer<'_> {
                 self.part(elements, ty, pick)
             }
             (_, Type::Array(_, length), _) => {
+                // Indices meet in phis, so all have one type.
                 let at = self.index_value(pick);
+                let at = self.builder.bitcast(at, Scalar::U32);
                 if index == Value::NONE {
                     return Held::Resource(node, at);
                 }
-                let (start, at) = (self.row_start(index, length.unwrap_or(1)), self.builder.bitcast(at, Scalar::U32));
+                let start = self.row_start(index, length.unwrap_or(1));
                 Held::Resource(node, self.builder.binary(BinaryOp::Add, start, at))
             }
             _ => Held::Unset,
@@ -56,8 +58,7 @@ impl Lowerer<'_> {
 
     /// Vulkan's arrays of resources have one dimension, in which a row of `length` elements starts here.
     pub(in crate::lower) fn row_start(&mut self, row: Value, length: u32) -> Value {
-        let row = self.builder.bitcast(self.builder.module.resolve(row), Scalar::U32);
-        self.builder.binary_with(BinaryOp::Multiply, row, length as u64)
+        self.builder.binary_with(BinaryOp::Multiply, self.builder.module.resolve(row), length as u64)
     }
 
     /// Whether this is an array whose elements have descriptors of their own.

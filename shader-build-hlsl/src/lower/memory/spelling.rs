@@ -218,6 +218,11 @@ impl Lowerer<'_> {
                         format!("{at_fault} makes `{}` overlap another member", self.names.text(declaration.name)),
                     );
                 }
+                if pads && member.offset < end && member.offset >= occupied {
+                    let name = self.names.text(declaration.name);
+                    let text = format!("wgpu cannot place `{name}` in the padding at the end of the struct before it");
+                    self.error_at(declaration.span, text);
+                }
                 if pads && end.next_multiple_of(spelling.alignment) < member.offset {
                     declared.push(self.padding(end, member.offset));
                 }
@@ -239,6 +244,7 @@ impl Lowerer<'_> {
         let name = self.program.types.display(ty, self.names);
         let name = self.builder.module.add_text(&name);
         let ty = self.add_struct(StructType { name, members: declared, ..StructType::default() });
+        let size = size.checked_next_multiple_of(alignment).unwrap_or(size);
         let form = Form::Struct(Run::append(&mut self.memory.spellings.members, &spelled));
         self.memory.spellings.add(Spelling { ty, form, matrix_stride: 0, alignment, size })
     }

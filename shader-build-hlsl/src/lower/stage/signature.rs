@@ -202,7 +202,7 @@ impl<'a> Lowerer<'a> {
             let stage = self.entry().stage.name();
             let is_known = is_own || table.iter().any(|meaning| meaning.name == name);
             let nearest =
-                crate::diagnostics::nearest(name, &mut table.iter().map(|meaning| meaning.name)).filter(|_| !is_known);
+                crate::diagnostics::nearest(name, table.iter().map(|meaning| meaning.name)).filter(|_| !is_known);
             let diagnostic = self.error_at(
                 semantic.span,
                 match is_known {

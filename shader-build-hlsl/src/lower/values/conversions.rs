@@ -44,6 +44,11 @@ impl Lowerer<'_> {
         if matches!(types.get(to), Type::Array(_, None) | Type::Object(_)) && types.traits(to).opaque {
             return held;
         }
+        if let Some((scalar, shape)) = target.filter(|it| it.1.count() == 1)
+            && let Some(word) = self.first_packed_word(held, from)
+        {
+            return Held::Value(self.convert_number(word, Shape::Scalar, scalar, shape));
+        }
         let mut stream = Stream::of(vec![(held, from)]);
         if types.traits(from).leaves == 1 && !types.traits(from).opaque {
             let scalar = self.next_lane(&mut stream);
@@ -138,6 +143,9 @@ impl Lowerer<'_> {
             return stream.items.pop().filter(|_| stream.spread.is_none()).map_or(Held::Unset, |item| item.0);
         }
         let group = self.group_with(ty, &mut |this, index, part_ty| {
+            if let Some(unpacked) = stream.spread.and_then(|word| this.unpacked_bit_field(word, ty, index)) {
+                return unpacked;
+            }
             let part = this.pour(stream, part_ty);
             this.fit_bit_field(part, ty, index)
         });
@@ -150,17 +158,6 @@ impl Lowerer<'_> {
     /// An array as one value, so that indexing it by a computed value copies it to memory once.
     fn whole_array(&mut self, group: Held, ty: TypeId) -> Held {
         if self.part_count(ty) as usize > COMPOSITE_LIMIT { group } else { Held::Value(self.value_of(group, ty)) }
-    }
-
-    /// Cuts a value for field `index` of `holder` to the width of that field.
-    pub(in crate::lower) fn fit_bit_field(&mut self, held: Held, holder: TypeId, index: u32) -> Held {
-        let Some(field) = self.program.types.fields(holder).get(index as usize) else { return held };
-        let Some(width) = field.bits else { return held };
-        let value = self.value_of(held, field.declaration.ty);
-        match self.builder.ty(value) {
-            Ty::BOOL => held,
-            _ => Held::Value(self.builder.bit_field(value, 0, width as u32)),
-        }
     }
 
     /// Replaces the next item by its parts or, if it is a number, by its components.

@@ -1,5 +1,6 @@
 //! What a variable or an expression holds, and how its parts are taken and replaced.
 
+mod bit_fields;
 mod computed;
 mod conversions;
 mod parts;
@@ -181,7 +182,10 @@ impl Lowerer<'_> {
                 Held::Unset
             }
             (Held::Unset | Held::Query(_) | Held::Text(_), _) => Held::Unset,
-            (_, Pick::Fixed(index)) if index >= self.part_count(ty) => Held::Unset,
+            (_, Pick::Fixed(index)) if index >= self.part_count(ty) => match self.program.types.traits(ty).opaque {
+                true => Held::Unset,
+                false => Held::Value(self.value_of(Held::Unset, self.part_type(ty, 0))),
+            },
             (_, Pick::Computed(index)) if self.program.types.traits(ty).opaque => {
                 // An unbounded parameter has the length of its argument.
                 let count = if let Held::Parts(parts) = whole { parts.len } else { self.part_count(ty) };

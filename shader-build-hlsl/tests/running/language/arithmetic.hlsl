@@ -31,4 +31,6 @@ MAIN {
     bool skipped = V(false) && ++steps > 0 || V(true) || ++steps > 0;
     int chosen = skipped ? steps++ : steps--;
     CHECK(steps == 1 && chosen == 0 && (steps += 2, steps * 2) == 6);
+    CHECK(max(0x80000000, 1) == 0x80000000u && min(0xffffffff, 1) == 1 && max(0x80000000, -1) > 0);
+    CHECK(firstbithigh(0x80000000) == 31 && firstbithigh(0xffffffff) == 31 && countbits(0x300000000) == 2);
 }

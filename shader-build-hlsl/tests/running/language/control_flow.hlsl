@@ -26,6 +26,14 @@ int first_pair(int product) {
     return 0;
 }
 
+int successor(int value) {
+    switch (value) { case 0: return 2; default: return value + 1; }
+}
+bool is_small(int value) {
+    for (int i = 0; i < V(2); i++) { if (value < 4) return true; else return false; }
+    return false;
+}
+
 MAIN {
     CHECK(int4(falls_through(V(0)), falls_through(V(9)), falls_through(V(2)), falls_through(V(3))) == int4(111, 110, 100, -1));
     CHECK(first_pair(V(14)) == 27 && first_pair(V(11)) == 0);
@@ -58,4 +66,13 @@ MAIN {
         stride = 1;
     }
     CHECK(rounds == 3);
+
+    int visited = 0, passes = 0;
+    for (int at = 0; at < V(9); at = successor(at)) {
+        if (at == 3) continue;
+        if (at == 5) break;
+        visited = visited * 10 + at + 1;
+    }
+    do { if (++passes == V(2)) continue; visited++; } while (is_small(passes));
+    CHECK(visited == 138 && passes == 4);
 }

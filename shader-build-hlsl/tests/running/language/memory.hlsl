@@ -26,6 +26,16 @@ MAIN {
     bytes.InterlockedMax(scratch + 64, V(8u), before);
     CHECK(before == 5 && bytes.Load(scratch + 64) == 8);
 
+    bytes.Store3(scratch + 80, V(0xf0000000u));
+    bytes.InterlockedMin(scratch + 80, 5);
+    bytes.InterlockedMax(scratch + 84, 5);
+    bytes.InterlockedMax(scratch + 88, -5);
+    CHECK(bytes.Load3(scratch + 80) == uint3(5, 0xf0000000u, 0xfffffffbu));
+
+    uint2 pair = V(7u);
+    [unroll] for (uint i = 0; i < 3; i++) bytes.Store(scratch + 80 + 4 * i, pair[i]);
+    CHECK(bytes.Load3(scratch + 80) == uint3(7, 7, 0));
+
     cells[V(1)] = -3;
     add(cells[1], 1);
     int original;
@@ -37,4 +47,9 @@ MAIN {
     shared_vector = 1;
     shared_vector.zx = float2(V(2), 3);
     CHECK(shared_vector == float3(3, 1, 2));
+
+    shared_vector = 0;
+    shared_vector.zx[V(0)] = 1;
+    shared_vector.zxy[V(2)] += 2;
+    CHECK(shared_vector == float3(0, 2, 1));
 }

@@ -18,6 +18,8 @@ MAIN {
     CHECK(int4(wide.a000, wide.list[1], wide.d333, wide.e00) == int4(2, 3, 4, 5));
     CHECK(int4(wide.b123, wide.c001, wide.last, wide.list[0]) == int4(1, 4, 4, 1));
     CHECK(int4(copy.a000, copy.list[1], copy.d333, copy.last) == int4(2, 1, 1, 1));
+    for (int j = 0; j < V(2); j++) { wide.d000 += wide.b001; wide.a001++; wide.b001 *= 3; wide.list[0]++; }
+    CHECK(int4(wide.d000, wide.a001, wide.b001, wide.list[0]) == int4(5, 3, 9, 3));
     if (V(true)) copy = wide;
     wide.list[V(1)] = 7;
     CHECK(copy.list[1] == 3 && copy.e00 == 5);
