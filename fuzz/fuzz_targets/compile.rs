@@ -7,7 +7,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
-use shader_build_fuzz::{Files, MAIN, mutated, with_deep_stack};
+use shader_build_fuzz::{Files, MAIN, mutated};
 use shader_build_hlsl::options::{Flavor, LanguageVersion, Options};
 use shader_build_hlsl::{Compiler, EntryPoints, Job, Output};
 
@@ -16,18 +16,16 @@ const INTERNAL_ERROR: &str = "the fault is ours";
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
-    with_deep_stack(|| {
-        let output = compile(&text);
-        for message in &output.messages {
-            let printed = message.to_string();
-            let is_internal = message.text.contains(INTERNAL_ERROR) && !text.contains(INTERNAL_ERROR);
-            assert!(message.location.is_some() && !is_internal, "{printed}");
-        }
-        output.reflection.as_ref().map(|reflection| reflection.to_json());
-        if let Some(folder) = std::env::var_os("FUZZ_MODULES") {
-            save(Path::new(&folder), &text, &output);
-        }
-    });
+    let output = compile(&text);
+    for message in &output.messages {
+        let printed = message.to_string();
+        let is_internal = message.text.contains(INTERNAL_ERROR) && !text.contains(INTERNAL_ERROR);
+        assert!(message.location.is_some() && !is_internal, "{printed}");
+    }
+    output.reflection.as_ref().map(|reflection| reflection.to_json());
+    if let Some(folder) = std::env::var_os("FUZZ_MODULES") {
+        save(Path::new(&folder), &text, &output);
+    }
 });
 
 libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {

@@ -24,10 +24,3 @@ impl Loader for Files<'_> {
         Ok(SourceFile { path: path.to_owned(), text: text.to_owned() })
     }
 }
-
-/// Runs `work` on a stack as deep as the compiler asks for.
-pub fn with_deep_stack(work: impl FnOnce() + Send) {
-    std::thread::scope(|scope| {
-        std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work).unwrap();
-    });
-}
