@@ -176,6 +176,9 @@ vk::SpirvOpaqueType<26> how;
 //// refused: cannot be used in `vk::ext_instruction`
 [[vk::ext_instruction(71)]] void decorate(uint target);
 [numthreads(1, 1, 1)] void main() { decorate(1); }
+//// refused: no instruction set `GLSL.std.460`
+[[vk::ext_instruction(13, "GLSL.std.460")]] float sine(float angle);
+[numthreads(1, 1, 1)] void main() { sine(1); }
 //// refused: `Pow` takes 2 operands
 [[vk::ext_instruction(26, "GLSL.std.450")]] float power(float base);
 [numthreads(1, 1, 1)] void main() { power(1); }

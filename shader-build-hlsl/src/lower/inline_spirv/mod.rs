@@ -199,7 +199,10 @@ impl Lowerer<'_> {
 fn checked_op(opcode: u32, set: Option<&str>, has_result: bool, operands: usize) -> Result<Op, String> {
     let (op, fault) = match (set, Op::from_u32(opcode)) {
         (Some("GLSL.std.450"), _) => (Op::ExtInst, grammar::glsl_fault(opcode, has_result, operands)),
-        (Some(_), _) => (Op::ExtInst, None),
+        (Some(set), _) if set.starts_with("NonSemantic.") || set.starts_with("SPV_") => (Op::ExtInst, None),
+        (Some(set), _) => {
+            return Err(format!("Vulkan has no instruction set `{set}`; the usual one is `GLSL.std.450`"));
+        }
         (None, Some(op)) if grammar::is_free_for_inline(op) => {
             (op, grammar::instruction_fault(op, has_result, operands))
         }
