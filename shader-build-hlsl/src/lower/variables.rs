@@ -208,7 +208,17 @@ impl Lowerer<'_> {
         if self.variables.shared[index] == Held::Unset {
             self.variables.shared[index] = self.shared_global(id);
         }
-        self.set(slot, self.variables.shared[index]);
+        let mut held = self.variables.shared[index];
+        // naga evaluates all that follows from an override, and refuses the module over some of it, such as a
+        // guarded division by zero. It does not look through a variable.
+        if let (Held::Value(constant), true) = (held, self.for_wgpu()) {
+            let ty = self.builder.ty(constant);
+            let variable = self.builder.variable("", StorageClass::Function, ty);
+            let pointer = self.pointer_to(variable, declaration.ty);
+            self.store(pointer, held);
+            held = self.load(pointer);
+        }
+        self.set(slot, held);
     }
 
     pub(super) fn shared_global(&mut self, id: GlobalId) -> Held {

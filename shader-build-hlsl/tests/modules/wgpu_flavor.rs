@@ -31,9 +31,13 @@ fn naga_accepts_the_roundabout_spellings() {
         "uint k = i; for (; k < 9; k += i) { if (uv.x > k) break; } return samples.Load(uv, k);",
         "static const int16_t table[] = { -1, 2, 3 }; return table[i] + (int16_t)i * (int16_t)-7;",
         "static const float far[] = { 1.#INF, 2 }; return min(far[i], float4(uv, -1.#INF, 0));",
+        "return (i / uint2(2, 0)).x + (i % uint2(i, 0)).x;",
+        "struct Empty {}; struct Tagged { Empty tag; uint n; }; Tagged two[2]; two[i].n = 1; return two[uv.x].n;",
         "return shadow.SampleCmpLevelZero(c, uv, 0.5) + shadow.SampleLevel(s, uv, 1) + shadow[uint2(uv)];",
     ];
     let shaders = [
+        "struct Empty {}; StructuredBuffer<Empty> b; uint main() : SV_Target { uint n, s; b.GetDimensions(n, s); return n; }",
+        "[[vk::constant_id(0)]] const uint k = 0; uint main(uint i : I) : SV_Target { return k ? i / k : uint2(k, 1)[i]; }",
         "Texture2DArray<uint4> t; uint4 main() : SV_Target { return t[uint3(0, 0, 0)] + t.Load(int4(1, 1, 1, 0)); }",
         "[shader(\"vertex\")] float main(float x : X) : Y { return x; }",
         "struct V { float4 at : SV_Position; float3 one[1] : A; }; [shader(\"vertex\")] V main(V v) { return v; }",

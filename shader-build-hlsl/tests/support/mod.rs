@@ -102,6 +102,8 @@ pub fn through_naga(module: &[u32]) -> Result<Vec<u32>, String> {
         let options = naga::front::spv::Options { strict_capabilities: true, ..Default::default() };
         let module = naga::front::spv::Frontend::new(module.iter().copied(), &options).parse()?;
         let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
+        let (module, info) =
+            naga::back::pipeline_constants::process_overrides(&module, &info, None, &Default::default())?;
         let options = naga::back::spv::Options { lang_version: (1, 3), ..Default::default() };
         Ok(naga::back::spv::write_vec(&module, &info, &options, None)?)
     };

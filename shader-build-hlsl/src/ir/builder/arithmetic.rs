@@ -103,6 +103,18 @@ impl Builder {
             BinaryOp::Divide | BinaryOp::Remainder if scalar.is_integer() && self.is_number(b, 0.0) => {
                 return self.constant(ty, fold::integer(scalar, u64::MAX));
             }
+            BinaryOp::Divide | BinaryOp::Remainder
+                if self.module.for_wgpu
+                    && scalar.is_integer()
+                    && (0..ty.length()).any(|at| self.is_number(self.lane(b, at).source, 0.0)) =>
+            {
+                let parts = (0..ty.length()).map(|at| {
+                    let (a, b) = (self.extract(a, at), self.extract(b, at));
+                    self.binary(op, a, b)
+                });
+                let parts: Vec<_> = parts.collect();
+                return self.concatenate(&parts);
+            }
             _ => {}
         }
         self.pure(opcodes(op)[Builder::class_of(scalar)], result, &[a, b])

@@ -240,6 +240,8 @@ impl Lowerer<'_> {
         }
         if pads && end.next_multiple_of(alignment) < size {
             declared.push(self.padding(end, size));
+        } else if pads && declared.is_empty() {
+            declared.push(self.padding(0, 4));
         }
         let name = self.program.types.display(ty, self.names);
         let name = self.builder.module.add_text(&name);

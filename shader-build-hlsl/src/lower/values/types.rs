@@ -1,7 +1,7 @@
 //! The IR types of HLSL values. Buffers spell their own: see `memory::spelling`.
 
 use crate::hir::Program;
-use crate::ir::{Member, StructType, Ty};
+use crate::ir::{Member, StructType, Text, Ty};
 use crate::lower::Lowerer;
 use crate::types::{Scalar, Type, TypeId};
 
@@ -38,7 +38,11 @@ impl Lowerer<'_> {
                     offset: None,
                     matrix_stride: 0,
                 });
-                let members = members.collect();
+                let mut members: Vec<_> = members.collect();
+                // naga has no empty struct.
+                if members.is_empty() && self.for_wgpu() {
+                    members.push(Member { name: Text::default(), ty: Ty::UINT, offset: None, matrix_stride: 0 });
+                }
                 let name = self.builder.module.add_text(self.names.text(definition.name));
                 self.add_struct(StructType { name, members, ..StructType::default() })
             }
