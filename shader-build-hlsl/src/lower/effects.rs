@@ -52,6 +52,8 @@ pub struct GlobalEffects {
     pub is_timeless: bool,
     /// Whether an intrinsic takes the whole of it by reference, as `DispatchMesh` takes its payload.
     pub is_payload: bool,
+    /// Whether a part of it is the destination of an atomic.
+    pub is_atomic: bool,
 }
 
 #[derive(Debug, Default)]
@@ -341,7 +343,10 @@ impl Walk<'_> {
                 self.body.effects.atomic.extend(atomic.then_some(local));
                 self.record(Root::Local(local.0), fields);
             }
-            ExprKind::Global(global) => self.record(Root::Global(global), fields),
+            ExprKind::Global(global) => {
+                self.effects.globals[global.0 as usize].is_atomic |= atomic;
+                self.record(Root::Global(global), fields);
+            }
             ExprKind::Field(base, index) => self.write(base, Fields::only(index), atomic),
             // Writing an element of a buffer leaves the variable that names the buffer as it is.
             ExprKind::Index(base, _) if self.program.types.object(self.program[base].ty).is_some() => {

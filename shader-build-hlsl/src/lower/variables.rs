@@ -4,6 +4,7 @@ use spirv::StorageClass;
 
 use shader_build_reflect::sort;
 
+use super::effects::GlobalEffects;
 use super::fields::Fields;
 use super::places::PlaceId;
 use super::values::Pick;
@@ -241,9 +242,9 @@ impl Lowerer<'_> {
                 if self.program.types.traits(ty).opaque {
                     self.error(format!("`{name}` is `groupshared`, so it cannot hold a resource"));
                 }
-                let is_payload = self.effects.globals[id.0 as usize].is_payload;
+                let GlobalEffects { is_payload, is_atomic, .. } = self.effects.globals[id.0 as usize];
                 let class = if is_payload { StorageClass::TaskPayloadWorkgroupEXT } else { StorageClass::Workgroup };
-                let pointer = self.group_variable(name, class, ty);
+                let pointer = self.group_variable(name, class, ty, is_atomic);
                 Held::Memory(self.memory.add(pointer))
             }
             _ if !self.program.types.traits(ty).opaque => {

@@ -4,7 +4,7 @@ use spirv::{BuiltIn, Capability, Decoration, Dim, ExecutionMode, ImageOperands, 
 
 use super::usage::is_atomic;
 use crate::diagnostics::Diagnostics;
-use crate::ir::{self, ImageType, Module, Need, TypeDef, Value, flag};
+use crate::ir::{self, ImageType, Module, Need, TypeDef, Value, flag, pseudo};
 
 pub fn run(module: &Module, index: usize, code: &[Value], diagnostics: &mut Diagnostics) {
     let entry = &module.entry_points[index];
@@ -131,11 +131,21 @@ fn lacking_instruction(module: &Module, value: Value) -> Option<&'static str> {
         Load if operands.len() > 2 => Some("Vulkan's memory model"),
         Store if operands.len() > 3 => Some("Vulkan's memory model"),
         op if is_atomic(op) && is_component(module, operands[0]) => Some("an atomic on a component of a vector"),
+        AtomicExchange if instruction.ty.scalar().is_float() && is_group_shared(module, operands[0]) => {
+            Some("an atomic on a `groupshared` float")
+        }
+        pseudo::CONSTRUCT if operands.first().is_some_and(|&it| module[it].ty.scalar().size() == 8) => {
+            Some("a `switch` on a 64-bit number")
+        }
         op if (ImageSampleImplicitLod as u32..=ImageDrefGather as u32).contains(&(op as u32)) && op != ImageFetch => {
             lacking_sample(module, op, operands, module.types.image(module[operands[0]].ty)?)
         }
         _ => None,
     }
+}
+
+fn is_group_shared(module: &Module, pointer: Value) -> bool {
+    module.variable_of(pointer).is_some_and(|variable| module.variables[variable].class == StorageClass::Workgroup)
 }
 
 /// Whether an instruction's operand number `at` is the size of a layered image, and it uses the last component.

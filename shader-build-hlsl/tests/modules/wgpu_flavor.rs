@@ -36,6 +36,8 @@ fn naga_accepts_the_roundabout_spellings() {
         "return shadow.SampleCmpLevelZero(c, uv, 0.5) + shadow.SampleLevel(s, uv, 1) + shadow[uint2(uv)];",
     ];
     let shaders = [
+        "struct Bin { uint count; float sums[2]; }; groupshared Bin bins[2]; RWStructuredBuffer<Bin> all;
+        [numthreads(2, 1, 1)] void main() { bins[0] = all[0]; InterlockedAdd(bins[0].count, 1); all[1] = bins[1]; }",
         "struct Empty {}; StructuredBuffer<Empty> b; uint main() : SV_Target { uint n, s; b.GetDimensions(n, s); return n; }",
         "[[vk::constant_id(0)]] const uint k = 0; uint main(uint i : I) : SV_Target { return k ? i / k : uint2(k, 1)[i]; }",
         "Texture2DArray<uint4> t; uint4 main() : SV_Target { return t[uint3(0, 0, 0)] + t.Load(int4(1, 1, 1, 0)); }",
@@ -60,6 +62,7 @@ fn what_naga_lacks_is_refused_at_its_line() {
         ("InterlockedAdd(pairs[i].y, 1); return 0;", "a component of a vector"),
         ("uint w, h, n; layers.GetDimensions(w, h, n); return n;", "number of layers"),
         ("return t.CalculateLevelOfDetail(s, uv);", "`CalculateLevelOfDetail`"),
+        ("switch ((uint64_t)i) { case 1: return 1; default: return 2; }", "64-bit number"),
         ("return t.Gather(s, uv, i);", "offsets that are not constants"),
         ("return shadow.SampleCmpLevel(c, uv, 0.5, 2);", "level other than 0"),
         ("return shadow.SampleCmp(cs[i], uv, 0.5);", "arrays of comparison samplers"),
@@ -69,6 +72,13 @@ fn what_naga_lacks_is_refused_at_its_line() {
         let refusal = pixel_shader(body).expect_err(body);
         assert!(refusal.contains(reason) && refusal.contains("main.hlsl:7:"), "{refusal}");
     }
+}
+
+#[test]
+fn an_atomic_on_a_shared_float_is_refused() {
+    let source =
+        "groupshared float x; [numthreads(1, 1, 1)] void main() { float old; InterlockedExchange(x, 1, old); }";
+    assert!(shader(source).unwrap_err().contains("`groupshared` float"));
 }
 
 #[test]

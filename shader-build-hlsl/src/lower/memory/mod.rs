@@ -202,9 +202,16 @@ impl Lowerer<'_> {
     }
 
     /// Makes a variable that a thread group shares.
-    pub(in crate::lower) fn group_variable(&mut self, name: &str, class: StorageClass, ty: TypeId) -> Pointer {
+    pub(in crate::lower) fn group_variable(
+        &mut self,
+        name: &str,
+        class: StorageClass,
+        ty: TypeId,
+        is_atomic: bool,
+    ) -> Pointer {
         // naga lays out a boolean in one byte, and NVIDIA's driver in four, so there it is stored as in a buffer.
-        let spelling = (self.for_wgpu() && self.program.types.traits(ty).booleans).then(|| {
+        // So is what holds an atomic, which naga can copy only part by part.
+        let spelling = (self.for_wgpu() && (is_atomic || self.program.types.traits(ty).booleans)).then(|| {
             let layout = self.memory.layouts.of(&self.program.types, ty, Packing::Std430, false);
             self.spell(layout, Some(spelling::FULLY_ALIGNED))
         });
