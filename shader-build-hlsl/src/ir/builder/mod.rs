@@ -82,7 +82,10 @@ impl Builder {
         let (next, span) = (Value::NONE, self.span);
         let value = Value(module.instructions.len() as u32);
         module.instructions.push(Instruction { op, ty, operands: run, payload, region, next, span, flags });
-        if flags != 0 && matches!(op, Op::Store) {
+        if flags != 0
+            && matches!(op, Op::Store)
+            && operands.get(1).is_some_and(|&it| !it.is_literal() && module[it].flags & flags != 0)
+        {
             module.late_non_uniform.push(value);
         }
         value
