@@ -7,7 +7,6 @@ use crate::generated::{Project, hlsl, ours, wgsl};
 use crate::measure::{self, Cost};
 
 const SHADERS: usize = 100;
-const RUNS: usize = 9;
 
 /// Each peer's build dependency and build script. The scripts write `bindings.rs` for all of `shaders/`.
 const WGSL_PEERS: [(&str, &str); 2] = [
@@ -77,14 +76,20 @@ pub fn edits() -> Result<()> {
 
     measure::table("`cargo build` after an edit, with 100 shaders", &["Built with", "Edit", "s", "CPU s"]);
     let with_shaders: Vec<&Subject> = subjects.iter().filter(|subject| subject.language.is_some()).collect();
-    time_in_turns("one shader", &with_shaders, |subject, seed| subject.write_shader(0, seed))?;
-    time_in_turns("only Rust", &Vec::from_iter(&subjects), Subject::write_rust)
+    time_in_turns("one shader", 9, &with_shaders, |subject, seed| subject.write_shader(0, seed))?;
+    // Two of these differ by less than single runs do.
+    time_in_turns("only Rust", 25, &Vec::from_iter(&subjects), Subject::write_rust)
 }
 
 /// Prints the best build of each subject after `edit`. They take turns, so that a busy spell slows them all.
-fn time_in_turns(name: &str, subjects: &[&Subject], edit: fn(&Subject, usize) -> Result<()>) -> Result<()> {
+fn time_in_turns(
+    name: &str,
+    runs: usize,
+    subjects: &[&Subject],
+    edit: fn(&Subject, usize) -> Result<()>,
+) -> Result<()> {
     let mut costs = vec![Vec::new(); subjects.len()];
-    for seed in SHADERS..SHADERS + RUNS {
+    for seed in SHADERS..SHADERS + runs {
         for (subject, costs) in subjects.iter().zip(&mut costs) {
             edit(subject, seed)?;
             costs.push(subject.project.cargo("build")?);
