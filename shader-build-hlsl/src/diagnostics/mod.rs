@@ -117,6 +117,11 @@ impl Diagnostics {
         }
     }
 
+    /// Gives `span` to all that has no place, as what is said about a field of a built-in struct has none.
+    pub(crate) fn place_the_rest(&mut self, span: Span) {
+        self.list.iter_mut().filter(|entry| entry.span.is_none()).for_each(|entry| entry.span = span);
+    }
+
     pub(crate) fn add_pragma(&mut self, span: Span, pragma: WarningPragma) {
         self.pragmas.push((span, pragma));
     }

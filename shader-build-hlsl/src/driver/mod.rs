@@ -39,6 +39,7 @@ impl Compiler {
         let unit = preprocess::preprocess(job.path, job.options, &mut self.sources, loader, &mut diagnostics);
         if unit.complete {
             self.translate(job, &unit, &mut diagnostics, &mut output);
+            diagnostics.place_the_rest(unit.end());
         }
         let output = self.finish(&unit, job.options, &diagnostics, output);
         self.longest_unit = self.longest_unit.max(unit.tokens.len());
@@ -60,8 +61,8 @@ impl Compiler {
             return;
         }
         let names = &self.sources.interner;
-        let end = unit.tokens.last().map(|token| token.span).unwrap_or_default();
-        let entries = entry_points::Finder { program, names, map: &unit.map }.find(job.entry_points, end, diagnostics);
+        let entries =
+            entry_points::Finder { program, names, map: &unit.map }.find(job.entry_points, unit.end(), diagnostics);
         if job.flavors.is_empty() {
             output.entry_points.extend(entries.iter().map(|entry| CompiledEntryPoint {
                 name: names.text(program[entry.function].declaration.name).to_owned(),

@@ -75,7 +75,12 @@ impl Checked<'_> {
 
     fn lower<'e>(&self, entries: &'e [Entry], resources: &mut Resources, diagnostics: &mut Diagnostics) -> Lowered<'e> {
         let mut lower = |flavor, diagnostics: &mut Diagnostics| {
-            lower(self.program, self.names, &self.job.options.codegen, flavor, entries, resources, diagnostics)
+            let options = &self.job.options.codegen;
+            let module = lower(self.program, self.names, options, flavor, entries, resources, diagnostics);
+            if let Some(entry) = entries.first() {
+                diagnostics.place_the_rest(self.program[entry.function].declaration.span);
+            }
+            module
         };
         let vulkan = lower(Flavor::Vulkan, diagnostics);
         let wgpu = (self.job.flavors.contains(&Flavor::Wgpu) && !diagnostics.has_errors()).then(|| {

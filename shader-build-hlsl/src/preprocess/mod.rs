@@ -48,6 +48,11 @@ pub struct Unit {
 }
 
 impl Unit {
+    /// Where the main file ends.
+    pub(crate) fn end(&self) -> Span {
+        self.tokens.last().map(|token| token.span).unwrap_or_default()
+    }
+
     /// The unit as source text, as `-P` writes it.
     pub fn to_text(&self, interner: &Interner) -> String {
         let mut text = String::new();

@@ -103,3 +103,10 @@ fn a_ray_is_not_any_struct_of_its_size() {
 fn a_for_starts_with_no_other_statement() {
     assert!(render(&check("void f(int i) { for (if (i) i++; ; ) {} }")).contains("a `for` starts with"));
 }
+
+#[test]
+fn an_error_about_a_built_in_struct_has_a_place() {
+    let source = "float4 main(RayDesc ray) : SV_Position { return ray.TMin; }";
+    let messages = compile(&[("shader.hlsl", source)], &Options::default()).messages;
+    assert_eq!(messages[0].location.as_ref().unwrap().to_string(), "shader.hlsl:1:8");
+}
