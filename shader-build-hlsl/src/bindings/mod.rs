@@ -33,7 +33,7 @@ pub struct Context<'a> {
 }
 
 /// What the source says about a descriptor's place. A part of a struct has the struct's.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Stated {
     /// The number in `register(...)`, and its letter.
     pub slot: Option<(RegisterClass, u32)>,

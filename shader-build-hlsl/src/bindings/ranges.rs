@@ -4,7 +4,7 @@
 pub const END: u64 = 1 << 32;
 
 /// The numbers that are taken, as sorted runs that do not touch.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Ranges(Vec<(u64, u64)>);
 
 impl Ranges {

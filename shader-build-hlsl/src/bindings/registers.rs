@@ -10,7 +10,7 @@ use crate::hir::{RegisterClass, Storage};
 use crate::resources::{Count, Descriptor, DescriptorKind, Origin};
 use crate::types::{Access, ObjectKind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Register {
     pub class: RegisterClass,
     pub index: u32,

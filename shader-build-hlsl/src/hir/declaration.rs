@@ -6,7 +6,7 @@ use super::{ExprId, FunctionId};
 use crate::source::{Interner, Span, Symbol};
 use crate::types::TypeId;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Declaration {
     pub name: Symbol,
     /// The span of the name.
@@ -29,7 +29,7 @@ impl Declaration {
 }
 
 /// A semantic as written, such as `TEXCOORD3`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Semantic {
     pub text: Symbol,
     pub span: Span,
@@ -45,7 +45,7 @@ impl Semantic {
 }
 
 /// A set of keywords, including those that reach a declaration through a typedef or a template argument.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Modifiers(pub u32);
 
 impl Modifiers {
@@ -91,13 +91,13 @@ impl Modifiers {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Attribute {
     pub kind: AttributeKind,
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum RegisterClass {
     B,
     T,
@@ -106,7 +106,7 @@ pub enum RegisterClass {
 }
 
 /// The primitive that a geometry shader reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Primitive {
     Point,
     Line,
@@ -117,7 +117,7 @@ pub enum Primitive {
 
 /// An attribute, with its arguments evaluated. The checker decides where each may stand; a `Symbol` is a string's
 /// text, whose meaning is checked by whoever reads it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AttributeKind {
     /// `register(t3, space1)`; `register(space1)` has no slot.
     Register {

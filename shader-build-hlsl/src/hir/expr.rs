@@ -11,14 +11,14 @@ use crate::source::{Span, Symbol};
 use crate::types::TypeId;
 use crate::types::fold::{BinaryOp, UnaryOp};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Expr {
     pub kind: ExprKind,
     pub ty: TypeId,
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum ExprKind {
     Error,
     /// A constant (see `types::fold`) of a scalar or enum type; in a vector or matrix type, every component.
@@ -97,7 +97,7 @@ pub enum Heap {
 }
 
 /// Up to four components. That of a matrix is numbered `row * columns + column`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Swizzle {
     pub components: [u8; 4],
     pub len: u8,
@@ -109,7 +109,7 @@ impl Swizzle {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Argument {
     /// A value, already of the parameter's type. An unbounded array parameter takes any array of its element.
     In(ExprId),

@@ -17,7 +17,7 @@ use crate::source::Symbol;
 use crate::types::{TypeId, Types};
 
 /// A run of consecutive items in one of the program's pools.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Run {
     pub start: u32,
     pub len: u32,
@@ -39,7 +39,7 @@ impl Run {
 /// Declares an id, and lets it index the program.
 macro_rules! ids {
     ($($id:ident => $pool:ident: $item:ty;)*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $id(pub u32);
 
         impl std::ops::Index<$id> for Program {
@@ -66,11 +66,11 @@ ids! {
 }
 
 /// An index into [`Function::locals`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct LocalId(pub u32);
 
 /// One checked translation unit.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Program {
     pub types: Types,
     /// In the order of declaration, which decides initialization and automatic bindings.
@@ -115,7 +115,7 @@ macro_rules! code {
 code!(exprs stmts expr_lists stmt_lists arguments cases);
 
 /// A variable that outlives a call: one at file or namespace scope, a static member or local, or a whole `cbuffer`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Global {
     pub declaration: Declaration,
     /// The enclosing namespaces, structs or function, outermost first.
@@ -125,7 +125,7 @@ pub struct Global {
     pub initializer: Option<ExprId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Storage {
     /// `static`: one for each invocation, zero without an initializer. Also `vk::ext_builtin_input` and `_output`.
     Static,
@@ -145,7 +145,7 @@ pub enum Storage {
     Specialization(u32),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Function {
     /// The name, the result's type, modifiers and semantic, and the function's attributes.
     pub declaration: Declaration,

@@ -3,13 +3,13 @@
 use super::{ExprId, GlobalId, LocalId, Run, StmtId};
 use crate::source::Span;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Stmt {
     pub kind: StmtKind,
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum StmtKind {
     /// A run of `Program::stmt_lists`. Scopes are already resolved, so this only groups.
     Block(Run),
@@ -48,7 +48,7 @@ pub enum StmtKind {
 }
 
 /// One label and the statements up to the next, into which control falls unless they leave.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Case {
     /// A constant of the selector's type, or `None` for `default`. No two labels of a switch are equal.
     pub label: Option<u64>,
@@ -56,7 +56,7 @@ pub struct Case {
     pub body: Run,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hint {
     None,
     Branch,

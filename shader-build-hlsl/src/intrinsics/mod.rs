@@ -25,7 +25,7 @@ use crate::hash::HashMap;
 pub type Intrinsic = &'static Row;
 
 /// Where a name is looked up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     Global,
     /// The namespace `vk`.

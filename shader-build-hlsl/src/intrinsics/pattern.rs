@@ -4,7 +4,7 @@ use super::Mode;
 use crate::types::{Dimension, Object, ObjectKind, Scalar, Shape};
 
 /// The type of a parameter or result, in terms of the row's `T` and the method's receiver.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Pattern {
     Void,
     /// `T` itself.
@@ -47,7 +47,7 @@ impl Pattern {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Parameter {
     pub mode: Mode,
     pub pattern: Pattern,
@@ -110,14 +110,14 @@ pub const COMPARER: Parameter = input(Pattern::Sampler(Some(true)));
 pub const ANY_SAMPLER: Parameter = input(Pattern::Sampler(None));
 
 /// The types that a row's `T` ranges over.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Family {
     /// One bit for each stored scalar type.
     scalars: u16,
     pub shapes: Shapes,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shapes {
     All,
     Scalars,

@@ -140,9 +140,3 @@ impl Row {
         }
     }
 }
-
-impl std::fmt::Debug for Row {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(self.name)
-    }
-}

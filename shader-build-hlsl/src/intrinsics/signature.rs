@@ -6,7 +6,7 @@ use crate::hir::Modifiers;
 use crate::types::{Image, Object, ObjectKind, Scalar, Shape, Type, TypeId, Types};
 
 /// How an argument is passed, named as the variants of `hir::Argument`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     In,
     Out,
@@ -14,7 +14,7 @@ pub enum Mode {
     Reference,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum TemplateArgument {
     Type(TypeId),
     /// A type that is `const`, or a reference as `decltype` gives it. Only the program's own templates can tell.
@@ -31,7 +31,7 @@ impl TemplateArgument {
 }
 
 /// The types at a call. Arguments may have literal types, and `TypeId::HEAP_ELEMENT`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub receiver: Option<TypeId>,
     /// Those written between angle brackets, as in `Load<float2>`.
@@ -41,7 +41,7 @@ pub struct Call<'a> {
 }
 
 /// What a row takes and gives at one call. No type in it is a literal type.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Signature {
     /// One for each argument. The checker converts the arguments, and refuses the row if it cannot.
     pub parameters: Vec<(Mode, TypeId)>,

@@ -9,7 +9,7 @@ use crate::source::{Span, Symbol};
 use crate::types::TypeId;
 
 /// A variable, or a specialization constant.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Variable {
     pub value: Value,
     pub name: Text,
@@ -34,14 +34,14 @@ impl Variable {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Decoration {
     Words(u32, Vec<u32>),
     Values(u32, Vec<Value>),
     Strings(u32, Vec<Text>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Need {
     Capability(Capability),
     /// A capability or an extension that inline SPIR-V names. Nothing more is inferred from it.
@@ -51,7 +51,7 @@ pub enum Need {
     KnownExtension(&'static str),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct EntryPoint {
     pub name: String,
     pub span: Span,
@@ -79,7 +79,7 @@ impl EntryPoint {
 }
 
 /// An input or output as the source declares it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct StageVariable {
     pub name: Symbol,
     pub span: Span,

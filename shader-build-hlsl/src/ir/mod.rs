@@ -27,7 +27,7 @@ use crate::hir::{Hint, Run};
 use crate::source::Span;
 
 /// The result of an instruction or, as an operand, a small literal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Value(pub u32);
 
 const LITERAL: u32 = 1 << 31;
@@ -50,7 +50,7 @@ impl Value {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct RegionId(pub u32);
 
 impl RegionId {
@@ -60,7 +60,7 @@ impl RegionId {
     pub const UNREACHED: RegionId = RegionId(1);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ConstructId(pub u32);
 
 /// Opcodes that the IR gives a meaning of its own.
@@ -75,7 +75,7 @@ pub mod pseudo {
     pub const LITERAL: Op = Op::NoLine;
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Instruction {
     pub op: Op,
     /// `Ty::NONE` for an instruction without a result.
@@ -102,7 +102,7 @@ pub mod flag {
 }
 
 /// The edges that a phi's operands belong to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Merge {
     /// `Construct::exits`.
     After(ConstructId),
@@ -126,7 +126,7 @@ impl Merge {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Terminator {
     /// Goes on after the construct.
     Exit(ConstructId),
@@ -140,7 +140,7 @@ pub enum Terminator {
     Unreachable,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Region {
     pub first: Value,
     pub last: Value,
@@ -161,7 +161,7 @@ pub enum ConstructKind {
     Loop,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Construct {
     pub kind: ConstructKind,
     pub hint: Hint,
@@ -173,7 +173,7 @@ pub struct Construct {
 }
 
 /// A string in `Module::text`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Text {
     start: u32,
     len: u32,
@@ -189,7 +189,7 @@ impl Text {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Module {
     pub types: TypeTable,
     pub instructions: Vec<Instruction>,

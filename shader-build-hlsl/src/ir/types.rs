@@ -119,7 +119,7 @@ pub struct ImageType {
     pub format: ImageFormat,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct StructType {
     pub name: Text,
     pub members: Vec<Member>,
@@ -128,7 +128,7 @@ pub struct StructType {
     pub read_only: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Member {
     pub name: Text,
     pub ty: Ty,
@@ -138,14 +138,14 @@ pub struct Member {
 }
 
 /// An operand of a type from inline SPIR-V.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum InlineOperand {
     Type(Ty),
     /// A constant or a literal.
     Value(Value),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct TypeTable {
     defined: Vec<TypeDef>,
     ids: HashMap<TypeDef, Ty>,

@@ -13,13 +13,13 @@ use crate::hir::{
 use crate::source::{Interner, Span};
 use crate::types::fold::BinaryOp;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Root {
     Local(u32),
     Global(GlobalId),
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct FunctionEffects {
     /// For each local, what is written after its declaration.
     pub written: Vec<Fields>,
@@ -34,7 +34,7 @@ pub struct FunctionEffects {
     plain_loops: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct LoopEffects {
     /// Without the locals that it declares.
     pub writes: Vec<(Root, Fields)>,
@@ -44,7 +44,7 @@ pub struct LoopEffects {
     pub suits_driver: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct GlobalEffects {
     pub is_used: bool,
     pub written: Fields,
@@ -56,7 +56,7 @@ pub struct GlobalEffects {
     pub is_atomic: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Effects {
     functions: Vec<Option<FunctionEffects>>,
     pub loops: HashMap<StmtId, LoopEffects>,

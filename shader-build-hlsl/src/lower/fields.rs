@@ -1,7 +1,7 @@
 //! Which fields of a variable are written.
 
 /// A set of a struct's fields; any other type has all or none.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Fields {
     /// A bit for each of the first 64.
     first: u64,

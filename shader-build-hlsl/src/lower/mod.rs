@@ -41,7 +41,7 @@ const PART_LIMIT: usize = 24_000_000;
 /// How deeply statements, expressions and the calls in them may nest.
 const DEPTH_LIMIT: u32 = 10_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Entry {
     pub function: FunctionId,
     pub stage: Stage,

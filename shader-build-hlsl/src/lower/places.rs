@@ -8,16 +8,16 @@ use crate::ir::{Lane, Value};
 use crate::types::fold::BinaryOp;
 use crate::types::{Shape, TypeId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PlaceId(u32);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Place {
     pub kind: PlaceKind,
     pub ty: TypeId,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum PlaceKind {
     Slot(SlotId),
     /// Storage, or a value to which assignments are lost.

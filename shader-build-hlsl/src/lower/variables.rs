@@ -14,7 +14,7 @@ use crate::ir::{TypeDef, Value};
 use crate::source::Span;
 use crate::types::{ObjectKind, Type, TypeId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct SlotId(pub u32);
 
 #[derive(Clone, Copy)]

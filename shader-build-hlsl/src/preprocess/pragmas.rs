@@ -15,7 +15,7 @@ const NUMBERED_WARNINGS: [(&str, &str); 5] = [
 ];
 
 /// A `#pragma shader_build` line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Pragma {
     /// The whole line after `#pragma`.
     pub span: Span,

@@ -11,7 +11,7 @@ use crate::source::{Interner, Span};
 use crate::types::{Object, ObjectKind, Type, TypeId};
 
 /// One variable of the module that the host binds: a resource, a flat array of them, or push constants.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Descriptor {
     pub kind: DescriptorKind,
     pub count: Count,
@@ -26,7 +26,7 @@ pub struct Descriptor {
     pub shared_usage: Usage,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DescriptorKind {
     /// A `cbuffer`, a `tbuffer` and the loose globals appear as a `ConstantBuffer` or `TextureBuffer` of their struct.
     Object(Object),
@@ -39,14 +39,14 @@ pub enum DescriptorKind {
 }
 
 /// Nested arrays are multiplied out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Count {
     One,
     Fixed(u32),
     Unbounded,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Origin {
     /// A part of a global. An array that the descriptor spans adds no step.
     Global(GlobalId, Vec<Step>),
@@ -54,7 +54,7 @@ pub enum Origin {
     Heap(Heap),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Step {
     Field(u32),
     /// One element of an array that is split.

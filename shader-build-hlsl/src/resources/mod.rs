@@ -14,14 +14,14 @@ use crate::hir::{Heap, Modifiers};
 use crate::source::Span;
 use crate::types::{Object, ObjectKind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct DescriptorId(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct NodeId(pub u32);
 
 /// The objects inside a value of some type. An array that descriptors span has the node of its element.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Node {
     Descriptor(DescriptorId),
     /// One entry for each field of a struct; `None` where it holds no resource.
@@ -30,7 +30,7 @@ pub enum Node {
     Elements(Vec<NodeId>),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Resources {
     /// In the order in which DXC creates its variables: as declared, with the counter of an append or consume buffer
     /// or of one with `vk::counter_binding` right after it; then other counters and heap views as they are first used.

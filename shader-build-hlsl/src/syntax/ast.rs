@@ -64,7 +64,7 @@ impl Ast {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct FunctionId(pub u32);
 
 impl std::ops::Index<FunctionId> for Ast {
@@ -75,7 +75,7 @@ impl std::ops::Index<FunctionId> for Ast {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct TemplateId(pub u32);
 
 impl std::ops::Index<TemplateId> for Ast {
@@ -86,24 +86,24 @@ impl std::ops::Index<TemplateId> for Ast {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct ExprId(pub u32);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct StmtId(pub u32);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct TypeNameId(pub u32);
 
 /// A name, perhaps qualified: a run of `Ast::segments` that is never empty.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Path {
     pub segments: Run,
     /// It starts with `::`.
     pub global: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Segment {
     /// An operator's name is one symbol, such as `operator+=`.
     pub name: Symbol,
@@ -112,7 +112,7 @@ pub struct Segment {
     pub arguments: Option<Run>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum TemplateArgument {
     /// A bare name here may turn out to be a constant.
     Type(TypeNameId),
@@ -120,7 +120,7 @@ pub enum TemplateArgument {
 }
 
 /// A type with the keywords around it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct TypeName {
     pub base: TypeBase,
     pub modifiers: Modifiers,
@@ -133,7 +133,7 @@ pub struct TypeName {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum TypeBase {
     Error,
     Named(Path),
@@ -146,7 +146,7 @@ pub enum TypeBase {
 }
 
 /// The keywords that the checker consumes, and that never reach the typed tree.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Keywords(pub u16);
 
 impl Keywords {
@@ -169,13 +169,13 @@ impl Keywords {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum ExprKind {
     Error,
     /// An index into `Ast::numbers`, which keeps every expression small.
@@ -212,7 +212,7 @@ pub enum ExprKind {
     SizeOf(TemplateArgument),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Prefix {
     Plus,
     Minus,
@@ -220,7 +220,7 @@ pub enum Prefix {
     Complement,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Stmt {
     pub kind: StmtKind,
     /// A run of `Ast::attributes`.
@@ -228,7 +228,7 @@ pub struct Stmt {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum StmtKind {
     Empty,
     /// What could not be parsed.
@@ -256,7 +256,7 @@ pub enum StmtKind {
     Return(Option<ExprId>),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Condition {
     /// The declaration in `if (int x = f())`; the value then names its variable.
     pub declaration: Option<StmtId>,
@@ -264,7 +264,7 @@ pub struct Condition {
 }
 
 /// `[name(arguments)]` or `[[namespace::name(arguments)]]`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Attribute {
     pub namespace: Option<Symbol>,
     pub name: Symbol,
@@ -318,7 +318,7 @@ pub struct Declarator {
 }
 
 /// What follows a colon.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Annotation {
     Semantic(Symbol),
     Register {

@@ -48,7 +48,7 @@ pub enum Type {
 }
 
 /// A struct or class, an instance of a template of one, or the members of a `cbuffer`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Struct {
     /// With template arguments for an instance, as in `Stack<int, 2>`; without namespaces.
     pub name: Symbol,
@@ -63,7 +63,7 @@ pub struct Struct {
     first_leaves: Run,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Field {
     pub declaration: Declaration,
     pub is_base: bool,
@@ -71,7 +71,7 @@ pub struct Field {
     pub bits: Option<u8>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Enum {
     pub name: Symbol,
     pub scope: Vec<Symbol>,
@@ -82,7 +82,7 @@ pub struct Enum {
 }
 
 /// `vk::SpirvType`, `vk::SpirvOpaqueType` or a `vk::ext_type`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct SpirvType {
     pub opcode: u32,
     /// Size and alignment in bytes; both 0 for an opaque type.
@@ -91,7 +91,7 @@ pub struct SpirvType {
     pub operands: Vec<SpirvOperand>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum SpirvOperand {
     Type(TypeId),
     /// `vk::integral_constant`.
@@ -101,7 +101,7 @@ pub enum SpirvOperand {
 }
 
 /// What a type is or contains, at any depth.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Traits {
     /// Numbers, enums, pointers or inline SPIR-V types.
     pub data: bool,
@@ -169,7 +169,7 @@ impl TypeId {
 }
 
 /// The types of one translation unit.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Types {
     interned: Vec<Type>,
     ids: HashMap<Type, TypeId>,

@@ -6,7 +6,7 @@ use super::Entity;
 use crate::source::{Interner, Span, Symbol, SymbolTable};
 use crate::types::StructId;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ScopeId(u32);
 
 impl ScopeId {

@@ -6,7 +6,7 @@ use super::Builder;
 use crate::ir::{Ty, Value};
 
 /// Where one component of a vector comes from: a scalar, or a component of a vector that was not put together here.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Lane {
     pub source: Value,
     pub index: u32,

@@ -14,7 +14,7 @@ use crate::hir::Hint;
 use crate::ir::{ConstructId, ConstructKind, Merge, RegionId, Terminator, Value};
 
 /// Where a jump goes, by the position of its construct in `Flow::scopes`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Jump {
     Exit(usize),
     Continue(usize),

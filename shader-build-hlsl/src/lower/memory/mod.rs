@@ -27,10 +27,10 @@ use spelling::{Form, SpellingId, Spellings};
 /// The most parts that one instruction can put together.
 pub const COMPOSITE_LIMIT: usize = 65_532;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PointerId(u32);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Pointer {
     /// A variable, or a physical address.
     pub base: Value,

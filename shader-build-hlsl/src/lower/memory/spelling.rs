@@ -17,10 +17,10 @@ use crate::lower::Lowerer;
 use crate::types::layout::{LayoutId, Layouts, Member, Parts, fixed_offset};
 use crate::types::{Scalar, Type};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SpellingId(u32);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Spelling {
     pub ty: Ty,
     pub form: Form,
@@ -31,7 +31,7 @@ pub struct Spelling {
     size: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Form {
     /// `is_split`: it is an array of scalars.
     Vector {
@@ -58,7 +58,7 @@ pub enum Form {
     Absent,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct SpelledMember {
     /// Its position in the SPIR-V struct, where bit-fields share a member and gaps may have one.
     pub index: u32,

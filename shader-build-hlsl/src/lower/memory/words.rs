@@ -11,7 +11,7 @@ use crate::resources::DescriptorId;
 use crate::types::Scalar;
 use crate::types::fold::BinaryOp;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Offset {
     /// A `uint`, or `Value::NONE`.
     pub computed: Value,

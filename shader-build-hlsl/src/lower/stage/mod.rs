@@ -18,11 +18,11 @@ use crate::source::Symbol;
 use crate::types::TypeId;
 use semantics::{Kind, Points};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct StageNodeId(u32);
 
 /// The shape of a parameter, down to the values that have semantics.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 enum Node {
     /// An index into `Interface::leaves`.
     Leaf(usize),
@@ -32,7 +32,7 @@ enum Node {
     Vertices(StageNodeId),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct Leaf<'a> {
     public: StageVariable,
     declaration: &'a Declaration,
@@ -53,7 +53,7 @@ struct Leaf<'a> {
 }
 
 /// Variables that were made one after another.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 struct Variables {
     first: Value,
     count: u32,

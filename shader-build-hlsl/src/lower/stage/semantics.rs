@@ -5,7 +5,7 @@ use spirv::{BuiltIn, ExecutionMode};
 use crate::types::Scalar::{self, Bool, F32, U32};
 
 /// A set of places where a stage reads or writes values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Points(u32);
 
 impl Points {
@@ -55,7 +55,7 @@ const PER_PRIMITIVE: Points = points!(VERTEX_OUT | DOMAIN_OUT | GEOMETRY_OUT | P
 pub const USER: Points = points!(BEFORE_VERTICES | PER_VERTEX | PIXEL_IN | PRIMITIVE_OUT);
 
 /// The type that Vulkan gives a built-in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Vector(Scalar, u32),
     Array(Scalar, u32),
@@ -63,7 +63,6 @@ pub enum Kind {
     Distances,
 }
 
-#[derive(Debug)]
 pub struct Meaning {
     /// In capitals; for `vk::builtin`, as written.
     pub name: &'static str,

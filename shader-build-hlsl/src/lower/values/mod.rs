@@ -19,7 +19,7 @@ use crate::resources::NodeId;
 use crate::source::Symbol;
 use crate::types::{Scalar, Shape, Type, TypeId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Held {
     /// Nothing has been assigned. It reads as zero.
     Unset,
@@ -51,7 +51,7 @@ impl Held {
 }
 
 /// Which part of a composite is meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pick {
     Fixed(u32),
     Computed(Value),

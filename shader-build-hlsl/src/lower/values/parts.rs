@@ -10,7 +10,7 @@ use crate::lower::Lowerer;
 /// The most entries in one run.
 const RUN: u32 = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Parts {
     /// Its run in the pool: the parts themselves or, past [`RUN`], a `Held::Parts` for each stretch of them.
     start: u32,
