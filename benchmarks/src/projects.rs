@@ -23,8 +23,9 @@ pub fn cold_builds() -> Result<()> {
     measure::table("Cold build of a package with one shader", &["Built with", "CPU s", "s"]);
     let row = |name: &str, project: Project| -> Result<()> {
         let project = Project { target: project.path("target"), ..project };
-        // Cargo keeps no incremental state for a crate from a registry, where users get ours.
-        let cost = project.cargo("build --config build.incremental=false")?;
+        // Cargo keeps no incremental state and runs no lint for a crate from a registry, where users get ours.
+        let cost =
+            project.cargo("build --config build.incremental=false --config build.rustflags=['--cap-lints=allow']")?;
         println!("| {name} | {:.1} | {:.1} |", cost.cpu, cost.seconds);
         Ok(())
     };
