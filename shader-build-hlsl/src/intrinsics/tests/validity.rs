@@ -98,9 +98,9 @@ fn check_scope(scope: Scope, prefix: &str) {
     // The operands of an execution mode are the program's own affair.
     for row in rows(scope).filter(is_available).filter(|row| !row.name.starts_with("ext_")) {
         let calls = admitted(row, &SHAPES);
-        assert!(!calls.is_empty(), "{row:?} admits no call");
+        assert!(!calls.is_empty(), "{} admits no call", row.name);
         if let Err(error) = check(prefix, row, &calls) {
-            failures += &format!("{row:?}: {error:.600}\n");
+            failures += &format!("{}: {error:.600}\n", row.name);
         }
     }
     assert!(failures.is_empty(), "{failures}");
