@@ -29,7 +29,7 @@ impl Preprocessor<'_> {
         let Some(index) = self.find(&header) else { return self.report_missing(&header) };
         let file = &self.unit.map.files[index as usize];
         let is_guarded = file.guard.is_some_and(|guard| self.defined.get(guard) != 0);
-        if is_guarded || !self.once.is_empty() && self.once.contains_key(self.identity(index)) {
+        if is_guarded || !self.once.is_empty() && self.once.contains(self.identity(index)) {
             return;
         }
         if self.includers.len() >= MAX_INCLUDE_DEPTH {
@@ -49,7 +49,7 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn pragma_once(&mut self) {
-        self.once.insert(self.identity(self.reading.file_index).to_owned(), ());
+        self.once.insert(self.identity(self.reading.file_index).to_owned());
     }
 
     /// Goes back to the file that included this one; `false` if there is none.

@@ -18,7 +18,7 @@ use std::sync::Arc;
 pub use pragmas::Pragma;
 
 use crate::diagnostics::Diagnostics;
-use crate::hash::HashMap;
+use crate::hash::{HashMap, HashSet};
 use crate::options::{LanguageOptions, Options};
 use crate::source::{
     File, Interner, Loader, Origin, OriginKind, SourceMap, Sources, Span, Symbol, SymbolTable, Token, TokenKind,
@@ -115,7 +115,7 @@ pub fn preprocess(
         bodies: Vec::with_capacity(64),
         saved_macros: HashMap::default(),
         tried: HashMap::default(),
-        once: HashMap::default(),
+        once: HashSet::default(),
         spare_lists: Vec::new(),
         tokens_spent: 0,
         argument_depth: 0,
@@ -167,7 +167,7 @@ struct Preprocessor<'a> {
     /// Each path that this job asked for, with its index among the map's files.
     tried: HashMap<OsString, Option<u32>>,
     /// The identities of the files that said `#pragma once`.
-    once: HashMap<OsString, ()>,
+    once: HashSet<OsString>,
     /// Empty lists, so that expanding a macro allocates nothing.
     spare_lists: Vec<Vec<Token>>,
     tokens_spent: usize,

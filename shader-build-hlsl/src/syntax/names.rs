@@ -31,16 +31,19 @@ impl Names {
     }
 
     pub fn declare(&mut self, name: Symbol, kind: Kind) {
-        let before = self.kinds.get(name);
-        self.shadowed.push((name, before & CURRENT));
-        self.kinds.set(name, before & !CURRENT | kind as u32 | (kind as u32) << 3);
+        self.shadow(name, kind as u32 | (kind as u32) << 3);
     }
 
     /// Declares a template's type parameter. Unlike a member, it cannot be named from outside its scope.
     pub fn declare_type_parameter(&mut self, name: Symbol) {
+        self.shadow(name, Kind::Type as u32);
+    }
+
+    #[inline(always)]
+    fn shadow(&mut self, name: Symbol, kinds: u32) {
         let before = self.kinds.get(name);
         self.shadowed.push((name, before & CURRENT));
-        self.kinds.set(name, before & !CURRENT | Kind::Type as u32);
+        self.kinds.set(name, before & !CURRENT | kinds);
     }
 
     /// Declares a name that outlives the present scope, as a template outlives its parameters.
